@@ -1,0 +1,1 @@
+"""A small fire detector, which measures what the scenes are worth."""

@@ -1,0 +1,1 @@
+"""DDPM's equations and samplers, apart from any network."""

@@ -1,0 +1,1 @@
+"""Projects, and the Prefect flows that run them."""

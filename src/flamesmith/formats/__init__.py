@@ -1,0 +1,1 @@
+"""Readers of labelled footage, one module a format."""

@@ -1,0 +1,1 @@
+"""The compositor, which fuses flames into backgrounds and labels the result."""

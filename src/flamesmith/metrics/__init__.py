@@ -1,0 +1,1 @@
+"""Measures of generated flames against real ones."""

@@ -1,0 +1,1 @@
+"""The networks, apart from the maths that trains them."""

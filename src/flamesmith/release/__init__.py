@@ -1,0 +1,1 @@
+"""The release: its manifest, its card and its exports."""

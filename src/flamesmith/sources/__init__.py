@@ -1,0 +1,1 @@
+"""Users' footage and backgrounds, checked, split and cropped."""

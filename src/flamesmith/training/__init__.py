@@ -1,0 +1,1 @@
+"""Resumable training of the generators and the upscaler, and sampling from them."""
