@@ -17,7 +17,9 @@ def track(items: Iterable[T], description: str, total: int, done: int = 0) -> It
     """Yield `items`, which are the last `total - done` of `total`, and show progress on stderr."""
     console = Console(stderr=True)
     if console.is_terminal:
-        with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as bar:
+        with Progress(
+            *Progress.get_default_columns(), MofNCompleteColumn(), console=console
+        ) as bar:
             yield from bar.track(items, total, done, description=escape(description))
         return
     start = logged = time.monotonic()

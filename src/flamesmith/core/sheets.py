@@ -1,6 +1,7 @@
 """Contact sheets of scenes and of flames."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -8,8 +9,9 @@ import numpy as np
 
 from flamesmith.core.arrays import Pixels
 from flamesmith.core.files import atomic
-from flamesmith.core.scenes import Box
+from flamesmith.core.scenes import Box, StoredScene
 
+SHEET_SCENES = 48
 BACKDROP = 24
 BOX_COLOUR = (0, 255, 90)
 
@@ -39,3 +41,9 @@ def save_sheet(path: Path, tiles: Sequence[Pixels], columns: int = 8) -> None:
     sheet = np.vstack([np.hstack(spaced[i : i + columns]) for i in range(0, len(spaced), columns)])
     with atomic(path) as partial:
         partial.write_bytes(cv2.imencode(path.suffix, sheet[..., ::-1])[1].tobytes())
+
+
+def save_scene_sheet(path: Path, scenes: Iterable[StoredScene]) -> None:
+    """Write the first scenes with their boxes."""
+    first = islice(scenes, SHEET_SCENES)
+    save_sheet(path, [tile(s.decode().image, 256, [o.xyxy for o in s.objects]) for s in first])

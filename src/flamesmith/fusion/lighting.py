@@ -1,0 +1,91 @@
+"""The light of a scene: night, the glow of fires and lamps, and smoke."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from flamesmith.core.arrays import Floats, Pixels
+from flamesmith.core.scenes import Box
+from flamesmith.fusion.noise import axes, log_uniform, noise, soften
+from flamesmith.fusion.placement import Spot
+from flamesmith.fusion.sprites import Sprite
+
+CELL = 5  # light and smoke are smooth, so they are worked out in cells of this many pixels
+SMOKE_VISIBLE = 0.15
+
+
+class Lighting:
+    """Gathers light and smoke, and then applies them to the background in one pass."""
+
+    def __init__(self, size_wh: tuple[int, int], ambient: Floats) -> None:
+        self.size_wh = size_wh
+        self.ambient = ambient  # RGB gain of the light that the scene has without its fires
+        self.cells_wh = max(2, size_wh[0] // CELL), max(2, size_wh[1] // CELL)
+        x, y = axes(self.cells_wh)
+        self.x, self.y = x * size_wh[0], y * size_wh[1]
+        self.light, self.bloom, self.smoke = np.zeros((3, *self.cells_wh[::-1]), np.float32)
+
+    def shine(self, source: Sprite, strength: float, rng: Generator) -> None:
+        """Let a sprite light its surroundings, and bloom in the lens."""
+        spot = source.spot
+        side = (spot.width * spot.height) ** 0.5
+        x, y = self.x - spot.left - spot.width / 2, self.y - spot.top - spot.height * 0.6
+        reach = log_uniform(rng, 0.4, 1.6)
+        distance = (x / (reach * (spot.width + side) / 2)) ** 2 + (y / (reach * side)) ** 2
+        self.light += strength / (1 + distance) ** 2
+        shape = np.zeros_like(self.bloom)
+        cells = Spot(
+            spot.left // CELL,
+            spot.top // CELL,
+            *(1 + n // CELL for n in source.pixels.shape[1::-1]),
+        )
+        shown, own = cells.within(shape)
+        shape[shown] = cv2.resize(source.pixels, (cells.width, cells.height))[own][..., 3] / 255
+        halo = soften(shape, side / CELL * rng.uniform(0.1, 0.35) + 1)
+        self.bloom += halo * (strength * rng.uniform(0.1, 0.8))
+
+    def add_plume(self, spot: Spot, wind: float, free: Pixels | None, rng: Generator) -> Box | None:
+        """Let smoke rise from a spot, and return the box of what shows of it."""
+        width, height = self.size_wh
+        rise = spot.top + spot.height * 0.85 - self.y
+        up = rise.clip(0)
+        radius = spot.width * rng.uniform(0.4, 0.9) + up * rng.uniform(0.15, 0.7)
+        across = (self.x - spot.left - spot.width / 2 - wind * up) / radius
+        length = max(spot.width, spot.height) * log_uniform(rng, 1.5, 8)
+        cells = min(12, max(3, max(width, height) / length * 3))
+        billows = noise(rng, self.cells_wh, (cells, cells * height / width))
+        body = 1 - across**2 - (up / length) ** 2 + 0.25 * billows
+        plume = (body * rng.uniform(0.8, 2.5)).clip(0, 1) * (rise / (0.4 * spot.height)).clip(0, 1)
+        plume *= rng.uniform(0.5, 0.97)
+        if free is not None:
+            plume *= soften(cv2.resize(free, self.cells_wh).astype(np.float32) / 255, 2)
+        x, y, w, h = cv2.boundingRect((plume > SMOKE_VISIBLE).astype(np.uint8))
+        if min(w, h) < 2:
+            return None
+        self.smoke = np.maximum(self.smoke, plume)
+        per_x, per_y = width / self.cells_wh[0], height / self.cells_wh[1]
+        return round(x * per_x), round(y * per_y), round((x + w) * per_x), round((y + h) * per_y)
+
+    def apply(self, image: Pixels, tint: Floats, rng: Generator) -> Pixels:
+        """The background under this light, `tint` being the colour of the glow."""
+        clear = 1 - self.smoke
+        billows = 1 + rng.uniform(0.05, 0.22) * noise(rng, self.cells_wh, (7, 6))
+        grey = self.smoke * billows * rng.uniform(0.08, 0.8)
+        glow = self.bloom + self.smoke * billows * self.light * rng.uniform(0.1, 0.6)
+        # Kept below the brightness of flame, so that no glow passes for an unlabelled fire.
+        glow = 0.8 * np.tanh(glow / 0.8)
+        colours = np.c_[self.ambient, tint]
+        gain = cv2.transform(
+            cv2.merge([clear * (1 - glow), clear * self.light.clip(0, 1)]), colours
+        )
+        offset = cv2.transform(cv2.merge([grey * (1 - glow), glow]), colours)
+        gain = cv2.resize(cv2.convertScaleAbs(gain, alpha=160), self.size_wh)
+        offset = cv2.resize(cv2.convertScaleAbs(offset, alpha=255), self.size_wh)
+        return cv2.add(cv2.multiply(image, gain, scale=1 / 160), offset)
+
+
+def night(darkest: float, rng: Generator) -> Floats:
+    """The RGB gain of dusk or night, under light that may be blue or sodium orange."""
+    warmth = rng.normal(0.1, 0.25)
+    gain = darkest + (0.6 - darkest) * rng.random() ** 1.7
+    return (gain * np.exp(warmth * np.array([0.6, -0.2, -1]))).astype(np.float32)
