@@ -1,0 +1,147 @@
+"""The files of a source, and finding among them the one that a label names."""
+
+import os
+import posixpath
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from flamesmith.formats.images import IMAGE_SUFFIXES
+from flamesmith.formats.rejects import BadFile, Reject
+
+_LITTER = {"__macosx", "thumbs.db", "desktop.ini", "@eadir"}
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file or folder is one that an operating system or a tool left behind."""
+    return name.startswith(".") or name.lower() in _LITTER
+
+
+def folder_of(name: str) -> str:
+    """The folder of a name inside a source; empty at the top."""
+    return name.rpartition("/")[0]
+
+
+def stem_of(name: str) -> str:
+    """A file's name without its folder and its last suffix."""
+    file = name.rpartition("/")[2]
+    return file.rpartition(".")[0] or file
+
+
+def suffix_of(name: str) -> str:
+    """A file's last suffix, in lower case."""
+    return "." + name.rpartition(".")[2].lower()
+
+
+def is_under(name: str, folder: str) -> bool:
+    """Whether a name lies in a folder, at any depth."""
+    return not folder or name.startswith(folder + "/")
+
+
+def portable(path: str) -> str:
+    """A path as any system may have written it, in the form of the listing's names."""
+    return unicodedata.normalize("NFC", path.strip().replace("\\", "/"))
+
+
+class Listing:
+    """Every file of a source, by its name inside it. Labels can reach no other file."""
+
+    def __init__(self, entries: Iterable[Path]) -> None:
+        self.rejected: list[Reject] = []
+        found = (file for entry in entries for file in self._walk(str(entry), entry.name, ()))
+        self._paths = dict(sorted((self._name(name), path) for name, path in found))
+        self._by_suffix: dict[str, list[str]] = defaultdict(list)
+        for name in self._paths:
+            self._by_suffix[suffix_of(name)].append(name)
+        self.images = self.with_suffix(*IMAGE_SUFFIXES)
+        self._images = frozenset(self.images)
+        self._by_stem: dict[str, list[str]] = defaultdict(list)
+        self._by_place: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for name in self.images:
+            stem = stem_of(name).casefold()
+            self._by_stem[stem].append(name)
+            self._by_place[_place(folder_of(name)), stem].append(name)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._paths
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def path(self, name: str) -> Path:
+        """Where a listed file lies."""
+        return Path(self._paths[name])
+
+    def with_suffix(self, *suffixes: str) -> list[str]:
+        """The names that end in one of `suffixes`, in order."""
+        return sorted(name for suffix in suffixes for name in self._by_suffix.get(suffix, ()))
+
+    def find_image(self, written: str, label_file: str, skip: Iterable[str] = ()) -> str | None:
+        """The image that `label_file` calls `written`, which may be another machine's path.
+
+        Of the images with that stem it is the one whose path ends most like `written`, and then
+        the one whose folder is most like the label file's.
+        """
+        written = portable(written)
+        home = folder_of(label_file)
+        beside = posixpath.normpath(posixpath.join(home, written))
+        if beside in self._images and beside not in skip:
+            return beside
+        has_suffix = suffix_of(written) in IMAGE_SUFFIXES
+        stem = (stem_of(written) if has_suffix else written.rpartition("/")[2]).casefold()
+        twins = self._by_place.get((_place(folder_of(beside)), stem), ())
+        found = [name for name in twins if name not in skip]
+        found = found or [name for name in self._by_stem.get(stem, ()) if name not in skip]
+        if len(found) < 2:
+            return found[0] if found else None
+        likeness = {name: _likeness(name, written, label_file) for name in found}
+        best, second = sorted(found, key=likeness.__getitem__, reverse=True)[:2]
+        if likeness[best] == likeness[second]:
+            raise BadFile("the label fits more than one image", f"{best} and {second}")
+        return best
+
+    @staticmethod
+    def _name(name: str) -> str:
+        return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
+
+    def _walk(self, path: str, name: str, above: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+        if is_litter(name.rpartition("/")[2]):
+            return
+        if os.path.isfile(path):  # noqa: PTH113
+            yield name, path
+        elif (real := os.path.realpath(path)) not in above:  # a link may lead round in a circle
+            try:
+                entries = list(os.scandir(path))
+            except OSError as error:
+                self.rejected.append(Reject(name, "it cannot be opened", error.strerror or ""))
+                return
+            for entry in entries:
+                if not entry.is_file():
+                    yield from self._walk(entry.path, f"{name}/{entry.name}", (*above, real))
+                elif not is_litter(entry.name):
+                    yield f"{name}/{entry.name}", entry.path
+
+
+_ROLES = {"images", "image", "img", "imgs", "jpegimages", "frames"}
+_ROLES |= {"labels", "label", "annotations", "masks", "mask"}
+
+
+def _place(folder: str) -> str:
+    """A folder without the parts that only say what kind of file it holds."""
+    return "/".join(part for part in folder.casefold().split("/") if part not in _ROLES)
+
+
+def _likeness(name: str, written: str, label_file: str) -> tuple[int, ...]:
+    folders = folder_of(name).casefold().split("/")
+    written_folders = folder_of(written).casefold().split("/")
+    label_folders = folder_of(label_file).casefold().split("/")
+    hints = {*label_folders, *stem_of(label_file).casefold().replace("-", "_").split("_")}
+    return (
+        len(os.path.commonprefix([folders, label_folders])),  # noqa: RUF071
+        len(os.path.commonprefix([folders[::-1], written_folders[::-1]])),  # noqa: RUF071
+        len(hints.intersection(folders)),
+        name.rpartition("/")[2] == written.rpartition("/")[2],
+        suffix_of(name) == suffix_of(written),
+        -len(folders),
+    )

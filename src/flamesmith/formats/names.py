@@ -1,0 +1,52 @@
+"""What the name of a file says: its split, its clip, and the original that it is a copy of."""
+
+import re
+from functools import lru_cache
+
+from flamesmith.formats.classes import says_no_fire
+from flamesmith.formats.labelled import Split
+from flamesmith.formats.listing import folder_of, stem_of
+
+_SPLIT = re.compile(
+    r"(?:(?:obj|instances|annotations|images|labels)[_-])?(train|val|test)(?:ing|id|idation)?"
+    r"(?:\d{4}|[ _-]?(?:data|set|images|annotations|labels))?"
+)
+_SPLITS: dict[str, Split] = {"train": "train", "val": "val", "test": "test"}
+_ROBOFLOW_COPY = re.compile(r"(.+?)(?:_(?:jpe?g|png|webp|bmp))*\.rf\.[0-9a-z]{16,}", re.IGNORECASE)
+_FRAME = re.compile(
+    r"(?:(?P<video>.+[_.](?:mp4|avi|mov|mkv|webm))[_-]"
+    r"|(?P<clip>.*?)[ _-]*frame[ _-]?)(?P<n>\d{1,9})",
+    re.IGNORECASE,
+)
+
+
+def split_named(word: str) -> Split | None:
+    """The split that a folder, a list or a subset is named for."""
+    match = _SPLIT.fullmatch(word.lower())
+    return _SPLITS[match[1]] if match else None
+
+
+@lru_cache(maxsize=1024)
+def split_of_folder(folder: str) -> Split | None:
+    """The split of the innermost folder that is named for one."""
+    return next(filter(None, map(split_named, reversed(folder.split("/")))), None)
+
+
+def in_no_fire_folder(name: str) -> bool:
+    """Whether a folder above a file says that it is fire-free."""
+    return any(map(says_no_fire, name.split("/")[:-1]))
+
+
+def roboflow_original(name: str) -> str | None:
+    """The stem of the upload that Roboflow made this image from, if it did."""
+    match = _ROBOFLOW_COPY.fullmatch(stem_of(name))
+    return match[1] if match else None
+
+
+def clip_and_frame(name: str) -> tuple[str | None, int | None]:
+    """The clip and number of a frame: `yard_frame_12`, `yard_mp4-12` or `yard/frame_000012`."""
+    match = _FRAME.fullmatch(roboflow_original(name) or stem_of(name))
+    if not match:
+        return None, None
+    folders = [part for part in folder_of(name).split("/") if not split_named(part)]
+    return match["video"] or match["clip"] or "/".join(folders) or "frames", int(match["n"])

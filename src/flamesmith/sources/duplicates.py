@@ -1,0 +1,99 @@
+"""Signatures of pictures, and finding those that are one picture or show one scene."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from flamesmith.core.arrays import Floats, Integers, Mask, Pixels
+
+SIDE = 16
+SAME_SCENE = 0.8  # likeness of two frames of one view
+SAME_PICTURE = 0.95  # likeness of a picture and its resized, recompressed or mirrored copy,
+MAX_CELL_CHANGE = 20  # of which no cell differs by more levels than this
+EXACT_UP_TO = 4096  # pictures; above it, only those that hash alike are compared
+_TABLES, _BLOCK, _BITS = 16, 128, 30
+
+_FREQUENCIES = np.arange(10)
+_COSINES = np.cos(np.pi * np.outer(_FREQUENCIES, np.arange(SIDE) + 0.5) / SIDE)
+_WHITEN = np.hypot(*np.meshgrid(_FREQUENCIES, _FREQUENCIES)).reshape(-1, 1)
+_BASIS = (np.kron(_COSINES, _COSINES) * _WHITEN).astype(np.float32)  # (100, SIDE²)
+_MIRROR = np.tile((-1.0) ** _FREQUENCIES, len(_FREQUENCIES)).astype(np.float32)
+
+
+def signature(rgb: Pixels) -> bytes:
+    """A picture's 16×16 thumbnail."""
+    return cv2.resize(rgb, (SIDE, SIDE), interpolation=cv2.INTER_AREA).tobytes()
+
+
+def near_any(signatures: Sequence[bytes], others: Sequence[bytes]) -> Mask:
+    """Whether each picture is a copy of one of `others`. Another still of its camera is not."""
+    found = np.zeros(len(signatures), bool)
+    if not len(others):
+        return found
+    cells, other_cells = _cells(signatures), _cells(others)
+    ours, theirs = _features(cells), _features(other_cells)
+    for start in range(0, len(ours), _BLOCK):
+        alike = _likeness(ours[start : start + _BLOCK], theirs) >= SAME_PICTURE
+        for row in np.flatnonzero(alike.any(axis=1)):
+            own, candidates = cells[start + row].astype(np.int16), other_cells[alike[row]]
+            changes = (abs(candidates - view).max(axis=(1, 2, 3)) for view in (own, own[:, ::-1]))
+            found[start + row] = min(change.min() for change in changes) <= MAX_CELL_CHANGE
+    return found
+
+
+def likeness(signatures: Sequence[bytes], others: Sequence[bytes]) -> Floats:
+    """How alike each picture is to the one at the same place in `others`, up to 1."""
+    return (_features(_cells(signatures)) * _features(_cells(others))).sum(axis=1)
+
+
+def scene_labels(signatures: Sequence[bytes], links: Sequence[tuple[int, int]] = ()) -> Integers:
+    """A number for each picture, shared by all that near-duplicates or `links` connect."""
+    features = _features(_cells(signatures))
+    labels = _merge(np.arange(len(features)), np.array(links, int).reshape(-1, 2))
+    for blocks in _candidate_blocks(features):
+        pairs = []
+        for block in blocks:
+            alike = _likeness(features[block], features[block]) >= SAME_SCENE
+            alike &= labels[block, None] < labels[block]
+            pairs.append(block[np.argwhere(alike)].astype(np.int32))
+        labels = _merge(labels, np.concatenate(pairs))
+    return labels
+
+
+def _cells(signatures: Sequence[bytes]) -> Pixels:
+    return np.frombuffer(b"".join(signatures), np.uint8).reshape(-1, SIDE, SIDE, 3)
+
+
+def _features(cells: Pixels) -> Floats:
+    """Unit DCT vectors, whitened, or every picture with a sky would be like every other."""
+    grey = cells.mean(axis=3, dtype=np.float32).reshape(-1, SIDE * SIDE)
+    features = (grey - grey.mean(axis=1, keepdims=True)) @ _BASIS.T
+    return features / np.maximum(np.linalg.norm(features, axis=1, keepdims=True), 1)
+
+
+def _likeness(rows: Floats, columns: Floats) -> Floats:
+    return np.maximum(rows @ columns.T, (rows * _MIRROR) @ columns.T)
+
+
+def _candidate_blocks(features: Floats) -> Iterator[list[Integers]]:
+    """Rounds of blocks to compare within: neighbours by random-hyperplane hashes, in linear time."""
+    count = len(features)
+    if count <= EXACT_UP_TO:
+        yield [np.arange(count)]
+        return
+    rng = np.random.default_rng(0)
+    symmetric = features[:, _MIRROR > 0]
+    for _ in range(_TABLES):
+        planes = rng.standard_normal((symmetric.shape[1], _BITS), np.float32)
+        order = np.argsort((symmetric @ planes > 0) @ (1 << np.arange(_BITS)), kind="stable")
+        yield np.split(order, range(rng.integers(1, _BLOCK), count, _BLOCK))
+
+
+def _merge(labels: Integers, pairs: Integers) -> Integers:
+    if not len(pairs):
+        return labels
+    edges = coo_array((np.ones(len(pairs), bool), labels[pairs].T), shape=(len(labels),) * 2)
+    return connected_components(edges, directed=False)[1][labels]
