@@ -18,6 +18,7 @@ _FRAME = re.compile(
     r"|(?P<clip>.*?)[ _-]*frame[ _-]?)(?P<n>\d{1,9})",
     re.IGNORECASE,
 )
+_CLIP_FOLDER = re.compile(r"(?:clip|video|vid|seq|sequence|take)[ _-]?\d+", re.IGNORECASE)
 
 
 def split_named(word: str) -> Split | None:
@@ -44,9 +45,21 @@ def roboflow_original(name: str) -> str | None:
 
 
 def clip_and_frame(name: str) -> tuple[str | None, int | None]:
-    """The clip and number of a frame: `yard_frame_12`, `yard_mp4-12` or `yard/frame_000012`."""
-    match = _FRAME.fullmatch(roboflow_original(name) or stem_of(name))
-    if not match:
-        return None, None
-    folders = [part for part in folder_of(name).split("/") if not split_named(part)]
-    return match["video"] or match["clip"] or "/".join(folders) or "frames", int(match["n"])
+    """The clip and number of a frame.
+
+    Frames are named like `yard_frame_12`, `yard_mp4-12`, `yard/frame_000012` or `clip3/0012`.
+    """
+    stem = roboflow_original(name) or stem_of(name)
+    match = _FRAME.fullmatch(stem)
+    if match and (clip := match["video"] or match["clip"]):
+        return clip, int(match["n"])
+    folder, is_clip = _clip_folder(folder_of(name))
+    if is_clip and not match:
+        match = re.search(r"(?P<n>\d{1,9})$", stem)
+    return (folder or "frames", int(match["n"])) if match else (None, None)
+
+
+@lru_cache(maxsize=1024)
+def _clip_folder(folder: str) -> tuple[str, bool]:
+    parts = [part for part in folder.split("/") if not split_named(part)]
+    return "/".join(parts), any(map(_CLIP_FOLDER.fullmatch, parts[-2:]))

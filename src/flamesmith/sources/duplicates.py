@@ -12,7 +12,7 @@ from flamesmith.core.arrays import Floats, Integers, Mask, Pixels
 SIDE = 16
 SAME_SCENE = 0.8  # likeness of two frames of one view
 SAME_PICTURE = 0.95  # likeness of a picture and its resized, recompressed or mirrored copy,
-MAX_CELL_CHANGE = 20  # of which no cell differs by more levels than this
+MAX_CELL_CHANGE = 24  # of which no cell differs by more levels than this
 EXACT_UP_TO = 4096  # pictures; above it, only those that hash alike are compared
 _TABLES, _BLOCK, _BITS = 16, 128, 30
 
@@ -79,7 +79,7 @@ def _likeness(rows: Floats, columns: Floats) -> Floats:
 
 
 def _candidate_blocks(features: Floats) -> Iterator[list[Integers]]:
-    """Rounds of blocks to compare within: neighbours by random-hyperplane hashes, in linear time."""
+    """Rounds of blocks to compare within: neighbours by random-hyperplane hashes."""
     count = len(features)
     if count <= EXACT_UP_TO:
         yield [np.arange(count)]
