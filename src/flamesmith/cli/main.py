@@ -5,13 +5,25 @@ from typing import Annotated
 
 import typer
 
+from flamesmith.cli.export import export
+from flamesmith.cli.fetch import fetch
+from flamesmith.cli.init import init, upgrade
+from flamesmith.cli.inspect import inspect
+from flamesmith.cli.publish import clean, publish
+from flamesmith.cli.pull import pull
+from flamesmith.cli.run import run
+from flamesmith.cli.schedule import schedule, server, worker
+from flamesmith.cli.versions import compare, versions
 from flamesmith.core.exits import errors_as_messages
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Make a dataset": [],
-    "Look at data": [],
-    "Share versions": [],
-    "Refresh on a schedule": [],
+    "Make a dataset": [init, run, export, upgrade],
+    "Look at data": [
+        inspect,
+        fetch,
+    ],
+    "Share versions": [publish, pull, versions, compare, clean],
+    "Refresh on a schedule": [schedule, server, worker],
 }
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)

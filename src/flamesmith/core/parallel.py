@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,6 +19,7 @@ from flamesmith.core.lifetime import exit_with
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 JOBS_AHEAD = 4  # for each worker: enough to keep it busy, few enough to bound the results held
 
 _prepared: Callable[[], Callable[[Any], Any]]  # in a worker process: `prepare`, called once
@@ -71,7 +73,8 @@ def _run_here(
             yield from map(prepare(), jobs)
         return
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(count, context, _start_worker, (os.getpid(), prepare)) as pool:
+    start = (os.getpid(), prepare)
+    with _one_thread_each(), ProcessPoolExecutor(count, context, _start_worker, start) as pool:
         try:
             yield from _in_order(pool, _do_job, jobs, lambda: count)
         except BrokenProcessPool as error:
@@ -79,6 +82,18 @@ def _run_here(
                 "A worker process died, most often for lack of memory. Run the same command "
                 "again, with fewer workers (FLAMESMITH_WORKERS) if it keeps happening."
             ) from error
+
+
+@contextmanager
+def _one_thread_each() -> Iterator[None]:
+    """Keep workers' maths libraries, which read the environment as they load, to one thread."""
+    unset = [name for name in THREAD_VARIABLES if name not in os.environ]
+    os.environ.update(dict.fromkeys(unset, "1"))
+    try:
+        yield
+    finally:
+        for name in unset:
+            os.environ.pop(name, None)
 
 
 def _in_order(

@@ -1,0 +1,1 @@
+"""Making a project folder and keeping it tied to this installation."""
