@@ -64,6 +64,13 @@ def flame_classes(classes: Sequence[str], wanted: str | None = None) -> tuple[st
     return tuple(filter(is_flame, classes))
 
 
+def require_named_class(classes: Sequence[str], wanted: str | None) -> None:
+    """Stop at a flame class that is not among `classes`, which may be those of several sources."""
+    if wanted and classes and not named_classes(classes, wanted):
+        shown = list(dict.fromkeys(classes))
+        raise InputError(f"There is no class {wanted!r}. {ask_for_class(shown)}")
+
+
 def ask_for_class(classes: Sequence[str]) -> str:
     """The end of a message that shows a class list and says how to choose from it."""
     return (

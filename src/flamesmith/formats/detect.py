@@ -22,7 +22,6 @@ _LABEL_WORDS = re.compile(
 class Found:
     """Every label of a source."""
 
-    masks: set[str]  # images that are labels
     drafts: list[Draft] = field(default_factory=list)
     classes: list[str] = field(default_factory=list)
     class_ids: dict[str, int] = field(default_factory=dict)
@@ -41,7 +40,8 @@ class Found:
 
 def find_labels(listing: Listing) -> Found:
     """Read every label file, in whatever formats they are."""
-    found = Found(masks.find_masks(listing))
+    found, mask_files = Found(), masks.find_masks(listing)
+    listing.set_aside(mask_files)
     names = listing.with_suffix(".json", ".xml", ".csv", ".yaml", ".yml")
     for name in track(names, "Reading labels", len(names)) if len(names) > 500 else names:
         try:
@@ -53,7 +53,7 @@ def find_labels(listing: Listing) -> Found:
             elif listing.with_suffix(".txt"):  # it may hold their class names and splits
                 raise InputError(f"Cannot read {name}: {fault}.") from fault
     found.add(yolo.read_all(listing, found.settings))
-    found.add(masks.read_all(listing, found.masks))
+    found.add(masks.read_all(listing, mask_files))
     return found
 
 

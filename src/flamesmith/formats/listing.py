@@ -5,6 +5,7 @@ import posixpath
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from flamesmith.formats.images import IMAGE_SUFFIXES
@@ -49,19 +50,34 @@ class Listing:
 
     def __init__(self, entries: Iterable[Path]) -> None:
         self.rejected: list[Reject] = []
-        found = (file for entry in entries for file in self._walk(str(entry), entry.name, ()))
+        found = (
+            file
+            for entry in entries
+            for file in self._walk(str(entry), entry.name, (os.path.realpath(entry.parent),))
+        )
         self._paths = dict(sorted((self._name(name), path) for name, path in found))
         self._by_suffix: dict[str, list[str]] = defaultdict(list)
         for name in self._paths:
             self._by_suffix[suffix_of(name)].append(name)
-        self.images = self.with_suffix(*IMAGE_SUFFIXES)
-        self._images = frozenset(self.images)
+        self._index(self.with_suffix(*IMAGE_SUFFIXES))
+
+    def set_aside(self, masks: set[str]) -> None:
+        """Stop counting these files among the images."""
+        if masks:
+            self._index([name for name in self.images if name not in masks])
+
+    def _index(self, images: list[str]) -> None:
+        self.images = images
+        self._images = frozenset(images)
         self._by_stem: dict[str, list[str]] = defaultdict(list)
         self._by_place: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for name in self.images:
+        for name in images:
             stem = stem_of(name).casefold()
             self._by_stem[stem].append(name)
             self._by_place[_place(folder_of(name)), stem].append(name)
+        folders = set(map(folder_of, images))
+        self._folder_names = {part for folder in folders for part in _place(folder).split("/")}
+        self._places = {above for folder in folders for above in _and_above(_place(folder))}
 
     def __contains__(self, name: str) -> bool:
         return name in self._paths
@@ -77,22 +93,20 @@ class Listing:
         """The names that end in one of `suffixes`, in order."""
         return sorted(name for suffix in suffixes for name in self._by_suffix.get(suffix, ()))
 
-    def find_image(self, written: str, label_file: str, skip: Iterable[str] = ()) -> str | None:
+    def find_image(self, written: str, label_file: str) -> str | None:
         """The image that `label_file` calls `written`, which may be another machine's path.
 
-        Of the images with that stem it is the one whose path ends most like `written`, and then
-        the one whose folder is most like the label file's.
+        Of the images with that stem it is the one whose folder is most like the label file's,
+        and then the one whose path ends most like `written`.
         """
         written = portable(written)
-        home = folder_of(label_file)
-        beside = posixpath.normpath(posixpath.join(home, written))
-        if beside in self._images and beside not in skip:
+        beside = posixpath.normpath(posixpath.join(folder_of(label_file), written))
+        if beside in self._images:
             return beside
         has_suffix = suffix_of(written) in IMAGE_SUFFIXES
         stem = (stem_of(written) if has_suffix else written.rpartition("/")[2]).casefold()
-        twins = self._by_place.get((_place(folder_of(beside)), stem), ())
-        found = [name for name in twins if name not in skip]
-        found = found or [name for name in self._by_stem.get(stem, ()) if name not in skip]
+        found = self._by_place.get((_place(folder_of(beside)), stem))
+        found = found or self._further_off(stem, written, label_file)
         if len(found) < 2:
             return found[0] if found else None
         likeness = {name: _likeness(name, written, label_file) for name in found}
@@ -100,6 +114,19 @@ class Listing:
         if likeness[best] == likeness[second]:
             raise BadFile("the label fits more than one image", f"{best} and {second}")
         return best
+
+    def _further_off(self, stem: str, written: str, label_file: str) -> list[str]:
+        """A label whose image is gone must not pass to its namesake in another split or clip."""
+        above = _and_above(_place(folder_of(label_file)))
+        home = next((place for place in above if place in self._places), "")
+        named = _place(folder_of(written)).rpartition("/")[2]
+        places = {name: _place(folder_of(name)) for name in self._by_stem.get(stem, ())}
+        return [
+            name
+            for name, place in places.items()
+            if is_under(f"{place}/", home)
+            and (not named or named not in self._folder_names or named in place.split("/"))
+        ]
 
     @staticmethod
     def _name(name: str) -> str:
@@ -127,6 +154,13 @@ _ROLES = {"images", "image", "img", "imgs", "jpegimages", "frames"}
 _ROLES |= {"labels", "label", "annotations", "masks", "mask"}
 
 
+def _and_above(folder: str) -> Iterator[str]:
+    while folder:
+        yield folder
+        folder = folder_of(folder)
+
+
+@lru_cache(maxsize=4096)
 def _place(folder: str) -> str:
     """A folder without the parts that only say what kind of file it holds."""
     return "/".join(part for part in folder.casefold().split("/") if part not in _ROLES)

@@ -30,14 +30,15 @@ _SUFFIX = re.compile(r"[ _.-](?:mask|gt|seg|label)$", re.IGNORECASE)
 
 def find_masks(listing: Listing) -> set[str]:
     """The images that are masks and not pictures, by their folder or the end of their name."""
-    by_folder = {folder: _kind(folder) for folder in set(map(folder_of, listing.images))}
-    masks = {name for name in listing.images if by_folder[folder_of(name)] == "masks"}
-    maybe = {name for name in listing.images if by_folder[folder_of(name)] == "shared"}
-    maybe.update(name for name in listing.images if _SUFFIX.search(stem_of(name)))
-    if maybe:
-        stems = {stem_of(name).casefold() for name in set(listing.images) - masks - maybe}
-        masks.update(name for name in maybe if _picture_stem(name).casefold() in stems)
-    return masks
+    kinds = {folder: _kind(folder) for folder in set(map(folder_of, listing.images))}
+    maybe = {n for n in listing.images if kinds[folder_of(n)] or _SUFFIX.search(stem_of(n))}
+    if not maybe:
+        return maybe
+    stems = {stem_of(name).casefold() for name in listing.images if name not in maybe}
+    twinned = {name for name in maybe if _picture_stem(name).casefold() in stems}
+    folders = {folder for folder in map(folder_of, twinned) if kinds[folder] == "masks"}
+    folders.update(folder for folder in kinds if folder.lower().rpartition("/")[2] == "masks")
+    return twinned | {name for name in maybe if folder_of(name) in folders}
 
 
 def read_all(listing: Listing, masks: set[str]) -> Labels:

@@ -37,7 +37,7 @@ class Pairing:
         self.pairs = {
             name: Pair(listing.path(name))
             for name in listing.images
-            if name not in found.masks and name.rpartition("/")[2].lower() != CAMERA_MASK
+            if name.rpartition("/")[2].lower() != CAMERA_MASK
         }
         for draft in found.drafts:
             try:
@@ -60,7 +60,7 @@ class Pairing:
         if own and stem_of(draft.image) == own[0]:
             own = []
         for written in (*own, draft.image):
-            name = self._listing.find_image(written, draft.label_file, self._found.masks)
+            name = self._listing.find_image(written, draft.label_file)
             if name in self.pairs:
                 return name
         return None
@@ -119,7 +119,7 @@ class Pairing:
     def _blame(self, label_file: str, fault: BadFile) -> None:
         """Reject what an unreadable label file labels, lest it pass for having no objects."""
         try:
-            own = self._listing.find_image(stem_of(label_file), label_file, self._found.masks)
+            own = self._listing.find_image(stem_of(label_file), label_file)
         except BadFile:
             own = None
         if own in self.pairs:

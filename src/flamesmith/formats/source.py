@@ -114,7 +114,7 @@ def _read(
     listing = Listing(entries)
     try:
         found = find_labels(listing)
-        splits = declared_splits(listing, found.settings, found.masks)
+        splits = declared_splits(listing, found.settings)
         pairing = Pairing(listing, found, unpack_to / "frames")
         rejected = rejected + listing.rejected + pairing.rejected
         for name in listing.with_suffix(".zip"):

@@ -13,9 +13,7 @@ from flamesmith.formats.rejects import BadFile
 from flamesmith.formats.text import read_lines
 
 
-def declared_splits(
-    listing: Listing, settings: dict[str, dict[str, Any]], masks: set[str]
-) -> dict[str, Split]:
+def declared_splits(listing: Listing, settings: dict[str, dict[str, Any]]) -> dict[str, Split]:
     """The split of each image that a list or a YAML file places."""
     named: set[tuple[str, Split]] = {
         (name, split)
@@ -26,7 +24,7 @@ def declared_splits(
         named.update(_places(listing, folder_of(name), values))
     splits: dict[str, set[Split]] = defaultdict(set)
     for place, split in named:
-        for image in _images(listing, place, masks):
+        for image in _images(listing, place):
             splits[image].add(split)
     # People with no validation set point `val` at their training images.
     order: tuple[Split, ...] = ("train", "test", "val")
@@ -51,11 +49,11 @@ def _places(listing: Listing, home: str, values: dict[str, Any]) -> Iterator[tup
                     break
 
 
-def _images(listing: Listing, place: str, masks: set[str]) -> Iterator[str]:
+def _images(listing: Listing, place: str) -> Iterator[str]:
     if place not in listing:
         yield from (image for image in listing.images if is_under(image, place))
         return
     for line in read_lines(listing.path(place)):
         with suppress(BadFile):
-            if image := listing.find_image(line, place, masks):
+            if image := listing.find_image(line, place):
                 yield image

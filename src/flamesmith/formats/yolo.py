@@ -15,7 +15,7 @@ from flamesmith.formats.text import number, read_lines, well_formed
 
 MAX_CLASSES = 100_000
 CLASS_LISTS = ("classes.txt", "labels.txt", "_classes.txt", "predefined_classes.txt")
-_ROW = re.compile(r"\d[\d.]*([\s,;]+[-+\d.,eE]+){4}")
+_ROW = re.compile(r"\w[\w.]*+[\s,;]++[-+.\d][-+\d.eE\s,;]{3,}+")
 
 
 @dataclass
@@ -29,9 +29,10 @@ def read_all(listing: Listing, settings: dict[str, dict[str, Any]]) -> Labels:
     lists = _class_lists(listing, settings)
     nearest: dict[str, _ClassList] = {}
     drafts = []
-    for name in listing.with_suffix(".txt"):
-        if name.rpartition("/")[2].lower() in CLASS_LISTS or not _is_label(listing, name):
-            continue
+    names = [name for name in listing.with_suffix(".txt") if _is_label(listing, name)]
+    if not any(_could_be_rows(listing, name) for name in names):
+        return Labels([])  # captions or notes
+    for name in names:
         if (folder := folder_of(name)) not in nearest:
             nearest[folder] = _nearest(lists, folder)
         draft = Draft("yolo", name, stem_of(name), relative=True)
@@ -43,14 +44,22 @@ def read_all(listing: Listing, settings: dict[str, dict[str, Any]]) -> Labels:
 
 
 def _is_label(listing: Listing, name: str) -> bool:
-    if "labels" in name.lower().split("/") and not stem_of(name).lower().startswith("readme"):
-        return True
+    *folders, file = name.lower().split("/")
+    if file in CLASS_LISTS or file.startswith("readme"):
+        return False
     try:
-        if listing.find_image(stem_of(name), name):
+        if "labels" in folders or listing.find_image(stem_of(name), name):
             return True
-        return any(map(_ROW.match, read_lines(listing.path(name))[:1]))
+        return any(map(_ROW.fullmatch, read_lines(listing.path(name))[:1]))
     except BadFile as fault:
         return "more than one" in fault.reason
+
+
+def _could_be_rows(listing: Listing, name: str) -> bool:
+    try:
+        return all(map(_ROW.match, read_lines(listing.path(name))[:1]))
+    except BadFile:
+        return True
 
 
 def _regions(listing: Listing, name: str, classes: _ClassList) -> Iterator[Region]:

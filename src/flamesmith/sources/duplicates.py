@@ -13,6 +13,7 @@ SIDE = 16
 SAME_SCENE = 0.8  # likeness of two frames of one view
 SAME_PICTURE = 0.95  # likeness of a picture and its resized, recompressed or mirrored copy,
 MAX_CELL_CHANGE = 24  # of which no cell differs by more levels than this
+NEXT_LAYOUT, NEXT_COLOURS = 0.55, 0.7  # likeness, and Bhattacharyya coefficient, of next frames
 EXACT_UP_TO = 4096  # pictures; above it, only those that hash alike are compared
 _TABLES, _BLOCK, _BITS = 16, 128, 30
 
@@ -44,9 +45,18 @@ def near_any(signatures: Sequence[bytes], others: Sequence[bytes]) -> Mask:
     return found
 
 
-def likeness(signatures: Sequence[bytes], others: Sequence[bytes]) -> Floats:
-    """How alike each picture is to the one at the same place in `others`, up to 1."""
-    return (_features(_cells(signatures)) * _features(_cells(others))).sum(axis=1)
+def same_shot(signatures: Sequence[bytes], others: Sequence[bytes]) -> Mask:
+    """Whether each picture could follow the one at its place in `others` in a video.
+
+    A camera that moves keeps the colours of a scene, if not its layout.
+    """
+    found = [np.zeros(0, bool)]
+    for start in range(0, len(signatures), EXACT_UP_TO):
+        ours, theirs = (_cells(part[start : start + EXACT_UP_TO]) for part in (signatures, others))
+        layout = (_features(ours) * _features(theirs)).sum(axis=1)
+        colours = np.sqrt(_colour_shares(ours) * _colour_shares(theirs)).sum(axis=1)
+        found.append((layout >= NEXT_LAYOUT) | (colours >= NEXT_COLOURS))
+    return np.concatenate(found)
 
 
 def scene_labels(signatures: Sequence[bytes], links: Sequence[tuple[int, int]] = ()) -> Integers:
@@ -72,6 +82,18 @@ def _features(cells: Pixels) -> Floats:
     grey = cells.mean(axis=3, dtype=np.float32).reshape(-1, SIDE * SIDE)
     features = (grey - grey.mean(axis=1, keepdims=True)) @ _BASIS.T
     return features / np.maximum(np.linalg.norm(features, axis=1, keepdims=True), 1)
+
+
+def _colour_shares(cells: Pixels) -> Floats:
+    """Histograms over 5 levels of brightness, 5 of red against blue and 3 of green."""
+    red, green, blue = np.moveaxis(cells.reshape(len(cells), -1, 3).astype(np.int16), 2, 0)
+    warmth = np.digitize(red - blue, (-30, -8, 8, 30))
+    greenness = np.digitize(2 * green - red - blue, (-10, 10))
+    bins = (red + green + blue) // 156 * 15 + warmth * 3 + greenness
+    counts = np.bincount(
+        (bins + 75 * np.arange(len(cells))[:, None]).ravel(), None, 75 * len(cells)
+    )
+    return counts.reshape(-1, 75) / SIDE**2
 
 
 def _likeness(rows: Floats, columns: Floats) -> Floats:

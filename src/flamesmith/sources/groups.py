@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from flamesmith.formats.labelled import Picture
 from flamesmith.formats.listing import folder_of, stem_of
 from flamesmith.formats.names import roboflow_original
-from flamesmith.sources.duplicates import likeness, scene_labels
-
-NEXT_IN_SERIES = 0.55  # likeness enough for img_41 and img_42 to be frames of one video
+from flamesmith.sources.duplicates import same_shot, scene_labels
 
 
 def group_pictures(
@@ -49,11 +47,12 @@ def place_in_series(picture: Picture) -> tuple[str, int]:
 def _alike_neighbours(
     pictures: Sequence[Picture], signatures: Sequence[bytes], scopes: list[str]
 ) -> Iterator[tuple[int, int]]:
+    """img_41 and img_42, of one size and look, are frames of a video that nobody named."""
     places = sorted(
-        (scopes[index], *place_in_series(picture), index)
+        (scopes[index], picture.size_wh, *place_in_series(picture), index)
         for index, picture in enumerate(pictures)
-        if picture.clip is None
+        if picture.clip is None and not picture.cutout
     )
-    pairs = [(one[-1], two[-1]) for one, two in pairwise(places) if one[:2] == two[:2]]
-    alike = likeness([signatures[i] for i, _ in pairs], [signatures[j] for _, j in pairs])
-    return (pair for pair, value in zip(pairs, alike, strict=True) if value >= NEXT_IN_SERIES)
+    pairs = [(one[-1], two[-1]) for one, two in pairwise(places) if one[:3] == two[:3]]
+    alike = same_shot([signatures[i] for i, _ in pairs], [signatures[j] for _, j in pairs])
+    return compress(pairs, alike)

@@ -11,7 +11,7 @@ from flamesmith.core.errors import InputError
 from flamesmith.core.files import sha256_file
 from flamesmith.core.parallel import worker_count
 from flamesmith.core.progress import track
-from flamesmith.formats.classes import ask_for_class, named_classes
+from flamesmith.formats.classes import ask_for_class, require_named_class
 from flamesmith.formats.images import read_image
 from flamesmith.formats.labelled import LabelledSet, Picture, Region
 from flamesmith.formats.listing import folder_of
@@ -42,11 +42,11 @@ def require_flames(name: str, labelled: LabelledSet) -> None:
         )
 
 
-def require_named_class(sets: Iterable[LabelledSet], flame_class: str | None) -> None:
-    """Stop at a flame class that no source has."""
-    classes = list(dict.fromkeys(name for labelled in sets for name in labelled.classes))
-    if flame_class and classes and not named_classes(classes, flame_class):
-        raise InputError(f"There is no class {flame_class!r}. {ask_for_class(classes)}")
+def require_flame_sources(sets: Mapping[str, LabelledSet], flame_class: str | None) -> None:
+    """Stop at a flame class that no source has, or at a source with no flames."""
+    require_named_class([name for one in sets.values() for name in one.classes], flame_class)
+    for name, labelled in sets.items():
+        require_flames(name, labelled)
 
 
 def usable_flames(flames: Iterable[Region]) -> int:
@@ -59,9 +59,7 @@ def ingest(
     sets: Mapping[str, LabelledSet], params: IngestParams, placed: dict[str, Side]
 ) -> Ingested:
     """Index the sources. `placed` holds the sides of earlier runs by digest, and gains the new."""
-    require_named_class(sets.values(), params.flame_class)
-    for name, labelled in sets.items():
-        require_flames(name, labelled)
+    require_flame_sources(sets, params.flame_class)
     sources, entries = [], []
     for name, labelled in sets.items():
         record, checked = _check(name, labelled)
