@@ -23,7 +23,7 @@ def taper(alpha: Floats, image: Pixels, barred: Mask) -> Floats:
     length = float(np.clip(2.5 * cut.sum(), 4, 0.8 * np.sqrt(solid.sum()) + 4))
     heat = alpha * (0.25 + image[..., 1] / np.float32(255))
     ridge = heat * blur(heat, length / 6)
-    ridge = np.minimum(ridge / np.quantile(ridge[solid], 0.9), 1)
+    ridge = np.minimum(ridge / np.quantile(ridge[solid], 0.97), 1)
     reach = np.maximum(room - 1, distance_to(cut) - length / 2) / length
     return alpha * ramp(ridge - 1.35 * np.clip(1 - reach, 0, 1) ** 1.5, -0.35, 0)
 
@@ -63,7 +63,7 @@ def lift(image: Pixels, alpha: Floats) -> Pixels:
     a = alpha * ramp(heat / np.quantile(heat[solid], 0.7), 0.2, 1.02)
     red = np.maximum(red, 1e-3)
     green = np.minimum(green / red, 1)
-    blue = np.minimum(blue / red, green)
+    blue = np.minimum(blue / red, green**3.5)  # a flame pales only once it is yellow: pink is smoke
     # What is left of the surroundings is grey, and shows most where the flame is thin.
     hue = [0.85 + 0.15 * a, green * (0.7 + 0.3 * a), blue * a**2, np.ones_like(a)]
     rgba = np.dstack(hue) * a[..., None]
