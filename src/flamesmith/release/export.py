@@ -69,7 +69,7 @@ def export_scenes(
     """
     writer = WRITERS[fmt]
     merge = Merge(real, description, share) if real else None
-    classes = merge.classes if merge else Classes.numbered(description.classes)
+    classes = merge.classes if merge else Classes.of(description.classes, description.coco_ids)
     tally = Tally(description.fire_class)
     scenes = track(tally.watch(scenes), "Writing scenes", description.counts.scenes)
     check_destination(folder, fmt)

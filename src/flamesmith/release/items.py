@@ -1,6 +1,6 @@
 """What an export's writers are given: labelled pictures, and their classes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,9 +34,9 @@ class Classes:
     coco_ids: list[int]
 
     @classmethod
-    def numbered(cls, names: list[str]) -> "Classes":
-        """COCO's ids start at 1, because its consumers keep 0 for the background."""
-        return cls(names, list(range(1, len(names) + 1)))
+    def of(cls, names: Sequence[str], coco_ids: Sequence[int]) -> "Classes":
+        """With no ids given they start at 1, as COCO's consumers keep 0 for the background."""
+        return cls(list(names), list(coco_ids or range(1, len(names) + 1)))
 
 
 @dataclass(frozen=True)

@@ -85,6 +85,7 @@ class Description(Record):
     code_version: str = Field(default_factory=lambda: version("flamesmith"))
     classes: list[str] = ["fire"]
     fire_class: int = 0
+    coco_ids: list[int] = []  # of `classes`, if they came from a COCO file
     counts: Counts
     flames: Literal["generated", "real", "mix"] = "generated"
     recipe: str = "default"
@@ -98,6 +99,8 @@ class Description(Record):
     def _fire_is_a_class(self) -> Self:
         if not 0 <= self.fire_class < len(self.classes):
             raise ValueError("fire_class is not an index into classes")
+        if self.coco_ids and len(self.coco_ids) != len(self.classes):
+            raise ValueError("coco_ids does not match classes")
         return self
 
     @property

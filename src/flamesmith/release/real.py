@@ -66,12 +66,9 @@ def read_real(path: Path, flame_class: str | None = None) -> RealSet:
             f"{unused:,} files of the real set are unlabelled or rejected, and are left out: "
             "`flamesmith inspect` lists the rejects."
         )
-    names = list(source.classes)
     flames = sorted(source.flame_classes, key=lambda name: name.casefold() != "fire")
-    classes = (
-        Classes(names, list(source.class_ids)) if source.class_ids else Classes.numbered(names)
-    )
-    ids = {name: number for number, name in enumerate(names)}
+    classes = Classes.of(source.classes, source.class_ids)
+    ids = {name: number for number, name in enumerate(source.classes)}
     real = [
         RealPicture(picture, split, _objects(picture, ids))
         for picture, split in zip(pictures, splits, strict=True)

@@ -4,14 +4,16 @@ import json
 from pathlib import Path
 from typing import Any
 
-from flamesmith.core.params import read_params
+from flamesmith.core.params import load_section, read_params
 from flamesmith.release.folder import RELEASE
 from flamesmith.release.manifest import Counts, Description, weight_checksums
 from flamesmith.release.packaging import write_release
 from flamesmith.release.params import PackageParams as Params
 from flamesmith.release.provenance import flame_sources, params_used, screened_sources
+from flamesmith.training.sample_params import SampleParams
 
 SCENES = Path("data/scenes")
+SCREENED = Path("data/screened")
 METRICS = Path("reports/metrics")
 
 
@@ -20,17 +22,18 @@ def main(params: Params) -> None:
     scenes, evaluated = _read(SCENES / "scenes.json"), _read(METRICS / "evaluate.json")
     used = params_used(read_params(), Path("dvc.lock"))
     generated = scenes["flames"] != "real"
-    mix = used.get("sample", {}).get("mix")
-    generators = [name for name in ("gan", "ddpm") if generated and (not mix or mix.get(name))]
+    mix = load_section(SampleParams, "sample").mix
+    generators = [name for name, part in mix if generated and part]
     description = Description(
         title=params.title,
         licence=params.licence,
         classes=scenes["classes"],
         fire_class=scenes["fire_class"],
+        coco_ids=_read(SCREENED / "index.json")["class_ids"],
         counts=Counts(scenes=scenes["scenes"]),
         flames=scenes["flames"],
         recipe=scenes["recipe"],
-        sources=flame_sources(Path("data/ingested")) + screened_sources(Path("data/screened")),
+        sources=flame_sources(Path("data/ingested")) + screened_sources(SCREENED),
         weights=weight_checksums(Path("data/models")) if generated else {},
         copy_rate={name: evaluated[name]["copy_rate"] for name in generators},
         proof=_read(METRICS / "prove.json"),
