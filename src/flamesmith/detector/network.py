@@ -1,11 +1,14 @@
 """A small one-class FCOS on a timm backbone."""
 
+import logging
 import math
 
 import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+
+from flamesmith.core.errors import InputError
 
 STRIDES = (8, 16, 32)
 WIDTH = 48
@@ -22,9 +25,16 @@ class Detector(nn.Module):
 
     def __init__(self, backbone: str, pretrained: bool) -> None:
         super().__init__()
-        self.backbone = timm.create_model(
-            backbone, pretrained=pretrained, features_only=True, out_indices=(-3, -2, -1)
-        )
+        logging.getLogger("timm").setLevel(logging.ERROR)  # it warns that the classifier is unused
+        try:
+            self.backbone = timm.create_model(
+                backbone, pretrained=pretrained, features_only=True, out_indices=(-3, -2, -1)
+            )
+        except (OSError, RuntimeError) as error:
+            raise InputError(
+                f"Cannot load the backbone {backbone}: {error}\nIt must be a timm model, and its "
+                "weights download from huggingface.co unless prove.detector.pretrained is false."
+            ) from error
         # On a CPU the gradients of depthwise kernels cost more than the rest of a step together.
         for layer in self.backbone.modules():
             if pretrained and isinstance(layer, nn.Conv2d) and layer.groups > 1:

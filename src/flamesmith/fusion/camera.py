@@ -1,5 +1,6 @@
 """What the camera does to the whole scene, with or without fire in it."""
 
+from dataclasses import replace
 from functools import cache
 
 import albumentations as A
@@ -62,7 +63,7 @@ def monochrome_tones(thumbnail: Pixels) -> Pixels | None:
 def as_infrared(sprite: Sprite) -> Sprite:
     """A flame as a sensor with no infrared filter sees it: without colour, and burnt out."""
     matrix = np.array([[0.9, 0.45, 0.1, 0]] * 3 + [[0, 0, 0, 1]])
-    return Sprite(sprite.spot, cv2.transform(sprite.pixels, matrix), sprite.made)
+    return replace(sprite, pixels=cv2.transform(sprite.pixels, matrix), opacity=0.5)
 
 
 @cache

@@ -34,11 +34,11 @@ def recolour(blaze: Blaze, overexposed: float, rng: Generator) -> tuple[Pixels, 
     knee = float(inside[int((1 - overexposed) * (len(inside) - 1))])
     coolest = float(inside[len(inside) // 20])
     top = OVEREXPOSED if overexposed > 0.02 else rng.uniform(0.5, OVEREXPOSED)
-    low = rng.uniform(0.05, 0.35) + 0.25 * overexposed
+    low = (rng.uniform(0.05, 0.35) + 0.25 * overexposed) * (1 - blaze.soot)
     level = (blaze.heat - knee) * ((top - low) / max(knee - coolest, 0.05)) + top
     level = level.clip(0, 1)
-    rgb = cv2.applyColorMap(cv2.convertScaleAbs(level, alpha=255), _palette(rng))
-    return rgb, blaze.alpha * (0.45 + 2.5 * level).clip(0, 1)
+    rgb = cv2.applyColorMap(cv2.convertScaleAbs(level, alpha=255), _palette(blaze.soot, rng))
+    return rgb, blaze.alpha * (0.45 + blaze.soot + 2.5 * level).clip(0, 1)
 
 
 def premultiplied(rgb: Pixels, alpha: Floats) -> Pixels:
@@ -53,7 +53,7 @@ def firelight(rng: Generator) -> Floats:
     return np.array([1, green, green * rng.uniform(0.05, 0.5)], np.float32)
 
 
-def _palette(rng: Generator) -> Pixels:
+def _palette(soot: float, rng: Generator) -> Pixels:
     red, green, blue = (np.interp(np.linspace(0, 1, 256), _LEVELS, c) / 255 for c in _RAMP)
     green = green ** log_uniform(rng, 0.75, 1.45)
     blue = blue ** log_uniform(rng, 0.75, 1.5)
@@ -62,4 +62,5 @@ def _palette(rng: Generator) -> Pixels:
     ramp = np.stack(
         [red, green + (red - green) * wash * 0.7, blue + (green - blue) * wash * 1.6], 1
     )
+    ramp *= 1 - soot * (1 - np.linspace(0, 4, 256)).clip(0)[:, None]
     return (ramp * rng.uniform(236, 262)).clip(0, 255).astype(np.uint8)[:, None]

@@ -17,7 +17,7 @@ from flamesmith.fusion.camera import Camera, as_infrared, monochrome_tones
 from flamesmith.fusion.colour import firelight
 from flamesmith.fusion.fires import Fire, FireBuilder, fire_sides, pasted_fire
 from flamesmith.fusion.labels import burn
-from flamesmith.fusion.lighting import Lighting, night
+from flamesmith.fusion.lighting import Lighting, hazy, night
 from flamesmith.fusion.noise import log_uniform
 from flamesmith.fusion.params import FuseParams
 from flamesmith.fusion.placement import Ground, Spot, free_area
@@ -108,6 +108,9 @@ class Compositor:
                 made["fires"].append(flame.made)
         if self.smoke_class is not None:
             objects += [SceneObject(self.smoke_class, box) for box in made["smoke"]]
+        if params.recipe == "default" and rng.random() < params.effects.haze:
+            made["effects"].append("haze")
+            image = hazy(image, rng)
         if params.recipe != "paper" and rng.random() < params.effects.camera:
             made["effects"].append("camera")
             image = self._camera.shoot(image, tones is not None, rng)
@@ -139,19 +142,26 @@ class Compositor:
         dark = brightness > 0.15 and uses("night", 1.7 if candles else 1)
         ambient = night(darkest, rng) if dark else DAYLIGHT
         brightness *= float(ambient.mean())
+        glow = log_uniform(rng, 0.35, 2) * max(0.15, 1 - 1.5 * brightness) * uses("glow")
+        # Footage of flame is exposed for its scene, and photographers expose for the flame.
         overexposed = self.exposure.draw(brightness, rng) * rng.random()
-        builder = FireBuilder(self.flames, effects, image, ground, smallest, overexposed, candles)
+        overexposed += (1 - overexposed) * min(0.6, max(0, glow - 0.4) * rng.uniform(0.2, 0.7))
+        opacity = 1 - rng.random() * min(0.8, max(0.15, glow, 1 - 3 * brightness))
+        builder = FireBuilder(
+            self.flames, effects, image, ground, smallest, overexposed, opacity, candles
+        )
         fires = [fire for side in sides if (fire := builder.build(side, rng))]
-        for _ in range(rng.integers(1, 4) if uses("decoys") else 0):
-            decoys.paint(image, clear, rng)
+        if uses("decoys"):
+            if clear is None and rng.random() < 0.5:
+                image = decoys.warmed(image, thumbnail, rng)
+            for _ in range(rng.integers(1, 3)):
+                decoys.paint(image, clear, rng)
         lamps = decoys.lamps(image, ground, rng) if uses("lamps") else []
 
         lighting = Lighting(ground.size_wh, ambient)
         flames = [fire.flame for fire in fires]
-        if (flames or lamps) and uses("glow"):
-            strength = log_uniform(rng, 0.3, 1.5) * max(0.15, 1 - 1.5 * brightness)
-            for source in flames + lamps:
-                lighting.shine(source, strength, rng)
+        for source in flames + lamps if glow else []:
+            lighting.shine(source, glow, rng)
         if not candles and uses("smoke", 1 if sides else 0.3):
             wind = rng.normal(0, 0.5)
             for spot in [flame.spot for flame in flames[:2]] or [_any_spot(ground.size_wh, rng)]:

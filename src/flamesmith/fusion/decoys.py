@@ -53,3 +53,14 @@ def paint(image: Pixels, free: Pixels | None, rng: Generator) -> None:
     cover = cv2.blur(thing, (3, 3))
     pixels = cv2.cvtColor(cv2.merge([cv2.transform(patch, matrix), cover]), cv2.COLOR_RGBA2mRGBA)
     patch[:] = Sprite(spot, pixels).over(patch)
+
+
+def warmed(image: Pixels, thumbnail: Pixels, rng: Generator) -> Pixels:
+    """The picture with its hues turned, so that one of its colours becomes a colour of fire."""
+    to_plane = np.array([[1, -0.5, -0.5], [0, 0.75**0.5, -(0.75**0.5)]]) * (2 / 3) ** 0.5
+    chroma = thumbnail.reshape(-1, 3)[rng.integers(thumbnail.size // 3, size=8)] @ to_plane.T
+    x, y = max(chroma.tolist(), key=lambda point: np.hypot(*point))
+    turn = np.radians(rng.uniform(5, 55)) - np.arctan2(y, x)
+    rotation = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]])
+    matrix = 1 / 3 + rng.uniform(1, 2) * to_plane.T @ rotation @ to_plane
+    return cv2.transform(image, matrix.astype(np.float32))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -34,8 +34,8 @@ class Fire:
 def fire_sides(sizes: Sizes, most: int, scene_side: int, rng: Generator) -> list[float]:
     """The longer side of each fire, largest first: a main fire, and often lesser ones."""
     low, high = math.log(sizes.smallest), math.log(sizes.largest)
-    count = min(most, rng.geometric(0.55))
-    main = rng.beta(4, 1.35)
+    count = min(most, rng.geometric(0.45))
+    main = rng.beta(4, 1.45)
     return [
         scene_side * math.exp(low + (high - low) * place)
         for place in [main, *sorted(main * rng.beta(2.2, 1, count - 1), reverse=True)]
@@ -68,6 +68,7 @@ class FireBuilder:
     ground: Ground
     smallest: float  # pixels
     overexposed: float  # share of a flame's pixels
+    opacity: float
     candles: bool
 
     def build(self, side: float, rng: Generator) -> Fire | None:
@@ -98,7 +99,7 @@ class FireBuilder:
             shadow = self._sprite(spot, np.zeros_like(rgb), hidden * backlit, {})
             alpha = alpha * (1 - hidden)
         made = {"kind": kind, "origins": sorted({flame.origin for flame in flames})}
-        return Fire(self._sprite(spot, rgb, alpha, made), shadow)
+        return Fire(replace(self._sprite(spot, rgb, alpha, made), opacity=self.opacity), shadow)
 
     def _choose(self, side: float, rng: Generator) -> tuple[str, float, list[Flame]]:
         flames = [self.bank[rng.integers(len(self.bank))]]

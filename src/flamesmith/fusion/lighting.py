@@ -30,7 +30,7 @@ class Lighting:
         spot = source.spot
         side = (spot.width * spot.height) ** 0.5
         x, y = self.x - spot.left - spot.width / 2, self.y - spot.top - spot.height * 0.6
-        reach = log_uniform(rng, 0.4, 1.6)
+        reach = log_uniform(rng, 0.6, 2.2)
         distance = (x / (reach * (spot.width + side) / 2)) ** 2 + (y / (reach * side)) ** 2
         self.light += strength / (1 + distance) ** 2
         shape = np.zeros_like(self.bloom)
@@ -41,13 +41,13 @@ class Lighting:
         )
         shown, own = cells.within(shape)
         shape[shown] = cv2.resize(source.pixels, (cells.width, cells.height))[own][..., 3] / 255
-        halo = soften(shape, side / CELL * rng.uniform(0.1, 0.35) + 1)
-        self.bloom += halo * (strength * rng.uniform(0.1, 0.8))
+        halo = soften(shape, side / CELL * rng.uniform(0.12, 0.6) + 1)
+        self.bloom += halo * (strength * rng.uniform(0.2, 1.2))
 
     def add_plume(self, spot: Spot, wind: float, free: Pixels | None, rng: Generator) -> Box | None:
         """Let smoke rise from a spot, and return the box of what shows of it."""
         width, height = self.size_wh
-        rise = spot.top + spot.height * 0.85 - self.y
+        rise = spot.top + spot.height * 0.95 - self.y
         up = rise.clip(0)
         radius = spot.width * rng.uniform(0.4, 0.9) + up * rng.uniform(0.15, 0.7)
         across = (self.x - spot.left - spot.width / 2 - wind * up) / radius
@@ -55,7 +55,7 @@ class Lighting:
         cells = min(12, max(3, max(width, height) / length * 3))
         billows = noise(rng, self.cells_wh, (cells, cells * height / width))
         body = 1 - across**2 - (up / length) ** 2 + 0.25 * billows
-        plume = (body * rng.uniform(0.8, 2.5)).clip(0, 1) * (rise / (0.4 * spot.height)).clip(0, 1)
+        plume = (body * rng.uniform(0.8, 2.5)).clip(0, 1) * (rise / (0.25 * spot.height)).clip(0, 1)
         plume *= rng.uniform(0.5, 0.97)
         if free is not None:
             plume *= soften(cv2.resize(free, self.cells_wh).astype(np.float32) / 255, 2)
@@ -70,10 +70,10 @@ class Lighting:
         """The background under this light, `tint` being the colour of the glow."""
         clear = 1 - self.smoke
         billows = 1 + rng.uniform(0.05, 0.22) * noise(rng, self.cells_wh, (7, 6))
-        grey = self.smoke * billows * rng.uniform(0.08, 0.8)
-        glow = self.bloom + self.smoke * billows * self.light * rng.uniform(0.1, 0.6)
+        grey = self.smoke * billows * log_uniform(rng, 0.08, 0.85)
+        glow = self.bloom + (0.15 + self.smoke) * billows * self.light * rng.uniform(0.1, 0.9)
         # Kept below the brightness of flame, so that no glow passes for an unlabelled fire.
-        glow = 0.8 * np.tanh(glow / 0.8)
+        glow = 0.92 * np.tanh(glow)
         colours = np.c_[self.ambient, tint]
         gain = cv2.transform(
             cv2.merge([clear * (1 - glow), clear * self.light.clip(0, 1)]), colours
@@ -89,3 +89,11 @@ def night(darkest: float, rng: Generator) -> Floats:
     warmth = rng.normal(0.1, 0.25)
     gain = darkest + (0.6 - darkest) * rng.random() ** 1.7
     return (gain * np.exp(warmth * np.array([0.6, -0.2, -1]))).astype(np.float32)
+
+
+def hazy(image: Pixels, rng: Generator) -> Pixels:
+    """The scene through a veil that is lit by the scene itself."""
+    veil = rng.uniform(0.1, 0.5)
+    mean = np.array(cv2.mean(image)[:3])
+    colour = (mean + mean.mean()) * rng.uniform(0.55, 0.85)
+    return cv2.transform(image, np.c_[np.eye(3) * (1 - veil), colour * veil].astype(np.float32))

@@ -29,13 +29,14 @@ class Effects(Section):
     clusters: Chance = Field(0.7, description="A fire is several flames, heaped or in a line.")
     candles: Chance = Field(0.12, description="A scene's fires are smooth candle flames.")
     turbulence: Chance = Field(0.85, description="A fire is torn into tongues and filaments.")
-    recolour: Chance = Field(0.85, description="A fire takes another temperature and exposure.")
-    glow: Chance = Field(0.85, description="Fires light their surroundings and bloom.")
-    smoke: Chance = Field(0.55, description="Smoke rises from the fires.")
+    recolour: Chance = Field(0.95, description="A fire takes another temperature and exposure.")
+    glow: Chance = Field(0.9, description="Fires light their surroundings and bloom.")
+    smoke: Chance = Field(0.65, description="Smoke rises from the fires.")
     occlusion: Chance = Field(0.55, description="Something stands in front of a fire.")
     night: Chance = Field(0.4, description="The background is darkened to dusk or night.")
     lamps: Chance = Field(0.2, description="Unlabelled lamps, headlights or a sun are added.")
     decoys: Chance = Field(0.5, description="Things in the background are painted in fire colours.")
+    haze: Chance = Field(0.25, description="Smoke or fog veils the whole scene, flames too.")
     camera: Chance = Field(0.7, description="Blur, noise and compression pass over the scene.")
 
 
@@ -50,7 +51,7 @@ class FuseParams(Section):
         "generated", description="`real` and `mix` put your own flames' pixels in the release."
     )
     fire_free: Chance = Field(0.2, description="Share of scenes with no fire.")
-    max_fires: int = Field(4, ge=1, le=50, description="Most fires placed in a scene.")
+    max_fires: int = Field(5, ge=1, le=50, description="Most fires placed in a scene.")
     sizes: Sizes = Sizes()
     cameras: dict[str, Sizes] = Field(
         {}, description="Sizes for single cameras, by the name of their subfolder."

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from flamesmith.core.arrays import Floats, Pixels
 from flamesmith.core.scenes import Box
 
-TRIES = 24
+TRIES = 28
 GAP = 3  # pixels between two fires, so that only the flames of one fire can touch
 
 
@@ -56,15 +56,20 @@ class Ground:
         """Take a free spot of this size, or a smaller one where none is found."""
         width, height = size_wh
         for attempt in range(TRIES if self._odds[-1] > 0 else 0):
-            if attempt >= 4:
+            if attempt >= 6:
                 shrink = min(1, max(0.82, smallest / max(width, height)))
                 width, height = width * shrink, height * shrink
             cell = np.searchsorted(self._odds, rng.random() * self._odds[-1])
             row, column = divmod(int(cell), self._cells_hw[1])
             x = (column + rng.random()) / self._cells_hw[1] * self.size_wh[0]
             y = (row + rng.random()) / self._cells_hw[0] * self.size_wh[1]
-            left = min(max(x - width / 2, -0.2 * width), self.size_wh[0] - 0.8 * width)
-            top = max(y - 0.85 * height, -0.15 * height)
+            left, top = x - width / 2, y - 0.8 * height
+            if attempt < 3 and (
+                min(left / width, top / height, (self.size_wh[0] - x) / width - 0.5) < -0.1
+            ):
+                continue  # most fires lie wholly in the frame
+            left = min(max(left, -0.2 * width), self.size_wh[0] - 0.8 * width)
+            top = max(top, -0.15 * height)
             spot = Spot(round(left), round(top), max(4, round(width)), max(4, round(height)))
             if not any(map(spot.near, self.taken)) and self._is_free(spot):
                 self.taken.append(spot)

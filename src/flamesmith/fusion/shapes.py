@@ -22,6 +22,7 @@ class Blaze:
     pixels: Pixels  # (H, W, 4) premultiplied
     alpha: Floats  # (H, W), 0 to 1
     heat: Floats  # (H, W), on any scale
+    soot: float = 0  # how far the coolest parts darken
 
 
 def heap(flames: Sequence[Flame], size_wh: tuple[int, int], rng: Generator) -> Pixels:
@@ -74,10 +75,15 @@ def turbulent(pixels: Pixels, rng: Generator) -> Blaze:
     if rng.random() < 0.5:
         grain = 1.3 - 1.6 * np.abs(grain)  # ridges, like sheets of flame seen edge-on
     depth = soften(blaze.alpha, side * 0.1)
-    heat = blaze.heat + depth * rng.uniform(0, 0.6) + grain * rng.uniform(0.03, 0.17)
+    heat = blaze.heat + depth * rng.uniform(0, 0.6) + grain * rng.uniform(0.05, 0.2)
     heat += y * rng.uniform(0, 0.3)
+    soot = 0.0
+    if rng.random() < 0.35:
+        billows = np.abs(noise(rng, size, (width / eddy * 1.3, height / eddy * 1.3)))
+        heat += billows.clip(0, 1.5) * rng.uniform(0.1, 0.35)
+        soot = rng.uniform(0.3, 0.8)
     edge = blaze.alpha * (1 + grain * (1.1 - depth) * rng.uniform(0.2, 0.8))
-    return Blaze(blaze.pixels, ((edge - 0.1) * rng.uniform(1.2, 2.5)).clip(0, 1), heat)
+    return Blaze(blaze.pixels, ((edge - 0.1) * rng.uniform(1.2, 2.5)).clip(0, 1), heat, soot)
 
 
 def laminar(flame: Flame, size_wh: tuple[int, int], rng: Generator) -> Blaze:

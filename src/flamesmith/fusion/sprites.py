@@ -16,6 +16,7 @@ class Sprite:
     spot: Spot
     pixels: Pixels  # (H, W, 4): the light given off, and how much of the background it covers
     made: dict[str, Any] = field(default_factory=dict)
+    opacity: float = 1  # below 1, the sprite adds its light to the background's
 
     @classmethod
     def cut(
@@ -30,6 +31,6 @@ class Sprite:
 
     def over(self, behind: Pixels) -> Pixels:
         """The sprite laid over RGB pixels of its own size."""
-        clear = cv2.bitwise_not(cv2.extractChannel(self.pixels, 3))
+        clear = cv2.convertScaleAbs(cv2.extractChannel(self.pixels, 3), None, -self.opacity, 255)
         through = cv2.multiply(behind, cv2.merge([clear] * 3), scale=1 / 255)
         return cv2.add(through, cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2RGB))

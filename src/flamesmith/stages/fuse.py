@@ -15,7 +15,7 @@ from flamesmith.core.sheets import save_scene_sheet
 from flamesmith.fusion.backgrounds import load_backgrounds
 from flamesmith.fusion.batches import make_scenes
 from flamesmith.fusion.params import FuseParams as Params
-from flamesmith.training.draws import balanced_weights
+from flamesmith.training.balance import balanced_weights
 
 BANK = Path("data/bank")
 REAL = Path("data/crops/train_full")
@@ -30,7 +30,9 @@ def main(params: Params) -> None:
     inputs = [BANK, REAL, EXPOSURE, SCREENED, PACKAGE / "fusion", PACKAGE / "core", Path(__file__)]
     work = work_folder("fuse", inputs, params.model_dump_json())
     done = min(params.count, len(shard_paths(work)) * params.shard_scenes)
-    scenes = make_scenes(_bank(params, work), SCREENED, EXPOSURE, params, range(done, params.count))
+    scenes = make_scenes(
+        flame_bank(params, work), SCREENED, EXPOSURE, params, range(done, params.count)
+    )
     scenes = track(scenes, "Fusing scenes", params.count, done)
     while shard := list(islice(scenes, params.shard_scenes)):
         write_shard(work / shard_name(int(shard[0].key) // params.shard_scenes), shard)
@@ -57,7 +59,7 @@ def main(params: Params) -> None:
     shutil.rmtree(work)
 
 
-def _bank(params: Params, work: Path) -> Path:
+def flame_bank(params: Params, work: Path) -> Path:
     """The flames to draw from: as many real ones as generated, balanced over their clips."""
     if params.flames == "generated":
         return BANK
