@@ -106,5 +106,6 @@ def _too_few(usable: int, train: int, reasons: Counter[str], params: CropParams)
         f"Only {usable} flames are usable, {train} of them for training, which needs "
         f"{params.min_flames}. Refused: {refused or 'none'}. Add labelled pictures of flames at "
         f"least {params.min_side} px long to data/raw/flames (a source's own valid and test splits "
-        "give none), or lower crop.min_side or crop.min_flames. `flamesmith synth` needs no footage."
+        "give none), or lower crop.min_side or crop.min_flames. "
+        "`flamesmith synth` needs no footage."
     )

@@ -15,7 +15,7 @@ class CropParams(Section):
         "matte", description="A soft cut-out, or the opaque rectangle of the paper"
     )
     classifier: Literal["logistic", "gaussians"] = Field(
-        "logistic", description="The pixel classifier that makes mattes"
+        "logistic", description="The pixel classifier that turns boxes into mattes"
     )
     min_side: int = Field(30, ge=8, le=512, description="Shortest usable flame, on its longer side")
     max_side: int = Field(384, ge=192, le=1024, description="Longer flames are shrunk to this")

@@ -14,6 +14,7 @@ from flamesmith.inference.pixels import SUREST, PixelClassifier
 
 SAMPLES = 600
 ROUNDS = 2
+BOX_BIAS = 0.8  # fitted to Bilkent's outlines, from their boxes
 
 
 def blur(values: Floats, sigma: float) -> Floats:
@@ -48,12 +49,20 @@ def flame_odds(image: Pixels, inside: Mask, around: Mask, general: PixelClassifi
     return 0.75 * local.log_odds(image) + 0.4 * first
 
 
-def flame_matte(image: Pixels, inside: Mask, around: Mask, general: PixelClassifier) -> Floats:
+def flame_matte(
+    image: Pixels, inside: Mask, around: Mask, general: PixelClassifier, boxed: bool
+) -> Floats:
     """How much of each pixel is flame, in 0..1. A white core that flame encloses is flame."""
     size = float(np.sqrt(inside.sum()))
     odds = flame_odds(image, inside, around, general)
-    odds[_sky(image, around)] = -SUREST
-    matte = ramp(blur(odds, max(0.6, size / 150)), -2.5, 2)
+    # A flame fills about half of its box, so the box's mean odds are mostly the model's bias.
+    bias = BOX_BIAS * float(odds[inside].mean()) if boxed and size else 0
+    odds[_sky(image, around)] = min(bias, 0) - SUREST
+    odds = blur(odds, max(0.6, size / 150))
+    if boxed:
+        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(size / 10) | 1,) * 2)
+        odds = cv2.morphologyEx(odds, cv2.MORPH_CLOSE, disc) - bias
+    matte = ramp(odds, -2.5, 2)
     gaps = ~ndimage.binary_closing(matte > 0.5, iterations=1 + int(size / 40))
     enclosed = ndimage.binary_fill_holes(~gaps) & inside
     return np.maximum(matte, blur(enclosed, 0.8) * ramp(image[..., :2].min(2) / 255, 0.7, 0.85))

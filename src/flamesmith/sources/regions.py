@@ -34,6 +34,7 @@ class Patch:
     inside: Mask
     around: Mask  # known not to be flame
     barred: Mask  # overlays and the frame's edge
+    boxed: bool  # it has no outline
     slack: float  # pixels
     window: tuple[slice, slice]  # where it lies in its picture
 
@@ -59,11 +60,14 @@ class Patch:
             barred = shrink(barred.astype(np.float32), scale) > 0
         around = (distance_to(marks & (OWN | LABELLED) > 0) > 2) & ~barred
         slack = 2 + (BOX_SLACK if outline is None else OUTLINE_SLACK) * size * scale
-        return cls(pixels, (marks & OWN > 0) & ~barred, around, barred, slack, window)
+        return cls(
+            pixels, (marks & OWN > 0) & ~barred, around, barred, outline is None, slack, window
+        )
 
     def matte(self, params: CropParams) -> Floats:
         """How much of each pixel is flame."""
-        return flame_matte(self.image, self.inside, self.around, load_classifier(params.classifier))
+        general = load_classifier(params.classifier if self.boxed else "logistic")
+        return flame_matte(self.image, self.inside, self.around, general, self.boxed)
 
 
 def lay_out(labelled: Mask, overlays: Mask) -> Pixels:
