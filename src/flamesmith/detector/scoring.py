@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -30,7 +31,7 @@ def score(truth: Sequence[Floats], found: Sequence[Floats]) -> dict[str, float]:
     alarms = np.array([rows[:, 4].max(initial=0) for rows in found])
     burning = np.array([len(boxes) > 0 for boxes in truth])
     if burning.any() and not burning.all():
-        threshold = np.quantile(alarms[burning], 1 - ALARM_RECALL, method="lower")
+        threshold = np.sort(alarms[burning])[-math.ceil(ALARM_RECALL * burning.sum())]
         figures["false_alarms"] = float(100 * np.mean(alarms[~burning] >= threshold))
     return figures
 

@@ -137,7 +137,7 @@ class Compositor:
 
         candles = bool(sides) and uses("candles")
         # Labelled objects must stay visible, and a night photo needs no second night.
-        darkest = 0.02 if clear is None else 0.4
+        darkest = 0.04 if clear is None else 0.4
         brightness = scene_brightness(thumbnail)
         dark = brightness > 0.15 and uses("night", 1.7 if candles else 1)
         ambient = night(darkest, rng) if dark else DAYLIGHT

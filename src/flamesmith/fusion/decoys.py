@@ -32,7 +32,7 @@ def lamps(image: Pixels, ground: Ground, rng: Generator) -> list[Sprite]:
 
 
 def paint(image: Pixels, free: Pixels | None, rng: Generator) -> None:
-    """Give one thing of the background a colour of fire, in place, keeping its shape and shading."""
+    """Paint one thing of the background in a colour of fire, in place, keeping its shading."""
     height, width = image.shape[:2]
     w, h = (max(8, round(side * log_uniform(rng, 0.15, 0.8))) for side in (width, height))
     spot = Spot(int(rng.integers(width)) - w // 2, int(rng.integers(height)) - h // 2, w, h)

@@ -26,8 +26,9 @@ def scored_photos(sets: Mapping[str, LabelledSet]) -> list[Photo]:
     for name, found in sets.items():
         labelled = {folder_of(picture.name) for picture in found.pictures if picture.labelled}
         if bare := sorted({folder_of(picture.name) for picture in found.pictures} - labelled):
+            folder = f"{name}/{bare[0]}".rstrip("/")
             raise InputError(
-                f"The test photos in {f'{name}/{bare[0]}'.rstrip('/')} have no labels. If they show "
+                f"The test photos in {folder} have no labels. If they show "
                 "no fire, put them in a folder named no-fire. Otherwise label their flames."
             )
         if not found.flame_classes and any(picture.regions for picture in found.pictures):
