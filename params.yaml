@@ -5,7 +5,8 @@ ingest:
   val_share: 0.2              # Share of the clips and of their flames to hold out
 
 screen:
-  flame_threshold: 0.3        # Set aside a photo whose flame score is higher; 1 keeps all
+  flame_threshold: 0.96       # Set aside a photo whose flame score is higher; 1 keeps all
+  fireplace_threshold: 0.3    # The same for its fireplace score
   keep: []                    # Names or patterns, such as yard/*, of photos to keep whatever their score
   max_side: 1280              # Longer photos are shrunk to this
   min_side: 64                # Shortest usable photo side, in pixels
@@ -13,16 +14,16 @@ screen:
 crop:
   size: 32                    # Side of the squares that generators learn
   alpha: matte                # A soft cut-out, or the opaque rectangle of the paper
-  classifier: logistic        # The pixel classifier that makes mattes
+  classifier: logistic        # The pixel classifier that turns boxes into mattes
   min_side: 30                # Shortest usable flame, on its longer side
   max_side: 384               # Longer flames are shrunk to this
   max_pictures: 8000          # Most pictures to crop; the longest clips are thinned first
   min_flames: 20              # Fewest training flames worth going on with
 
 train_gan:
-  start_from: scratch         # The first weights. The bundled ones need the default networks
-  steps: 10000                # Training steps
-  validate_every: 500         # Steps between validations and checkpoints
+  start_from: bundled         # The first weights. The bundled ones need the default networks
+  steps: 200                  # Training steps
+  validate_every: 100         # Steps between validations and checkpoints
   cooldown: 0.5               # Last share of steps, with a falling rate
   ema: 0.998                  # Decay of the weights' moving average
   max_clip_share: 0.2         # Most draws that one clip may give
@@ -43,14 +44,15 @@ train_gan:
     spectral_norm: true       # Divide each weight by its top singular value
   generator_batch: 16         # Images a step, over all processes
   discriminator_batch: 16     # Images a step, over all processes
-  generator_rate: 0.0006      # Peak learning rate
-  discriminator_rate: 0.0012  # Peak learning rate
+  optimiser: muon             # For the hidden layers
+  generator_rate: 0.0002      # Peak learning rate
+  discriminator_rate: 0.0005  # Peak learning rate
   diffaugment: both           # Which images DiffAugment changes
 
 train_ddpm:
-  start_from: scratch         # The first weights. The bundled ones need the default networks
-  steps: 15000                # Training steps
-  validate_every: 500         # Steps between validations and checkpoints
+  start_from: bundled         # The first weights. The bundled ones need the default networks
+  steps: 200                  # Training steps
+  validate_every: 100         # Steps between validations and checkpoints
   cooldown: 0.5               # Last share of steps, with a falling rate
   ema: 0.998                  # Decay of the weights' moving average
   max_clip_share: 0.2         # Most draws that one clip may give
@@ -72,12 +74,12 @@ train_ddpm:
   variance: posterior         # σ² of the ELBO and the full sampler
   batch: 32                   # Images a step, over all processes
   optimiser: muon             # For the hidden layers
-  rate: 0.002                 # Peak learning rate
+  rate: 0.0003                # Peak learning rate
 
 train_upscaler:
-  start_from: scratch         # The first weights. The bundled ones need the default networks
-  steps: 10000                # Training steps
-  validate_every: 500         # Steps between validations and checkpoints
+  start_from: bundled         # The first weights. The bundled ones need the default networks
+  steps: 150                  # Training steps
+  validate_every: 75          # Steps between validations and checkpoints
   cooldown: 0.5               # Last share of steps, with a falling rate
   ema: 0.998                  # Decay of the weights' moving average
   max_clip_share: 0.2         # Most draws that one clip may give
@@ -93,17 +95,32 @@ train_upscaler:
     modules: 1                # K, the number of CSN modules
     spectral_norm: true       # Divide each weight by its top singular value
   batch: 12                   # Images a step, over all processes
-  rate: 0.0006                # Peak learning rate
+  rate: 0.0002                # Peak learning rate
   adversarial_weight: 0.1     # More gives more detail and less PSNR; 0 gives no invention
 
-evaluate: {}
+evaluate:
+  sampler: fast               # For the DDPM: DPM-Solver++, or its own sampler through all T steps
+  solver_steps: 16            # Steps of the fast sampler
+  seed: 0                     # Seed of the samples
+  count: 128                  # Samples of each generator, unfiltered
+  features: random            # What describes a flame. Only random convolutions need no download
+  side: 112                   # Size of DINOv2's input
 
-sample: {}
+sample:
+  sampler: fast               # For the DDPM: DPM-Solver++, or its own sampler through all T steps
+  solver_steps: 16            # Steps of the fast sampler
+  seed: 0                     # Seed of the samples
+  count: 256                  # Flames in the bank, at 147 kB each
+  mix:                        # Each generator's part of the bank. The two need not add up to 1.
+    gan: 0.5                  # TCSNGAN's part
+    ddpm: 0.5                 # The DDPM's part
+  drop_faulty: true           # Drop blank and broken flames. Copies are dropped in any case
 
-upscale: {}
+upscale:
+  seed: 0                     # Seed of the noise from which detail is made
 
 fuse:
-  count: 6000                 # Scenes to make.
+  count: 300                  # Scenes to make.
   seed: 0                     # The same seed gives the same scenes.
   size: 640                   # Longer side of a scene, in pixels.
   recipe: default             # `paper` pastes rectangles, `paste` cut-outs.
@@ -133,13 +150,13 @@ fuse:
 prove:
   detector:                   # How one detector is trained.
     backbone: mobilenetv3_small_100.lamb_in1k  # A timm model name.
-    pretrained: true          # Download the backbone's ImageNet weights.
-    size: 192                 # Input side, in pixels.
-    steps: 500                # Training steps, the same with and without scenes.
+    pretrained: false         # Download the backbone's ImageNet weights.
+    size: 128                 # Input side, in pixels.
+    steps: 150                # Training steps, the same with and without scenes.
     batch: 16                 # Pictures in a step.
     rate: 0.002               # Peak learning rate.
   seeds: 3                    # Detectors trained for each figure.
-  shares: [0.5, 0.75, 0.9]    # Synthetic shares of a batch to try. The first stands with no test set.
+  shares: [0.5]               # Synthetic shares of a batch to try. The first stands with no test set.
   validation: 0.35            # Part of the test set that picks the share.
 
 package:

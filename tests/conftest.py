@@ -36,3 +36,11 @@ def private_homes(tmp_path_factory):
     """Folders of the session's own for what DVC and Prefect keep outside a project."""
     for name in ("DVC_GLOBAL_CONFIG_DIR", "DVC_SITE_CACHE_DIR", "PREFECT_HOME"):
         os.environ[name] = str(tmp_path_factory.mktemp(name.lower()))
+
+
+@pytest.fixture(scope="session")
+def built_project(tmp_path_factory, private_homes):
+    """The whole pipeline, run once at a tiny size. To change it, take `support.projects`' copy."""
+    from support.projects import build_project
+
+    return build_project(tmp_path_factory.mktemp("built") / "my project")

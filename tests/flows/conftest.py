@@ -3,7 +3,7 @@
 import httpx
 import pytest
 from support.processes import background, free_port, wait_until
-from support.standin import make_project
+from support.toy_pipeline import make_project
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """Reading the graph from DVC, and running one stage through it."""
 
 import pytest
-from support.standin import FLAMES, ORDERS, WEIGHTS
+from support.toy_pipeline import FLAMES, ORDERS, WEIGHTS
 
 from flamesmith.core.errors import InputError
 from flamesmith.flows.graph import is_stale, read_stages, restore_outputs

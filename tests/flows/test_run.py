@@ -7,7 +7,7 @@ import pytest
 from support.commands import dvc, flamesmith
 from support.prefect_api import last_run, rows_of, task_states
 from support.processes import assert_gone, background
-from support.standin import FLAMES, ORDERS, hanging_stage
+from support.toy_pipeline import FLAMES, ORDERS, hanging_stage
 
 from flamesmith.core.lifetime import descendants
 from flamesmith.publishing.lock import project_lock

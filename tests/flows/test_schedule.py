@@ -6,7 +6,7 @@ import pytest
 from support.commands import flamesmith, git
 from support.prefect_api import task_states
 from support.processes import assert_gone, background, wait_until
-from support.standin import BACKGROUNDS, FLAMES, ORDERS, hanging_stage
+from support.toy_pipeline import BACKGROUNDS, FLAMES, ORDERS, hanging_stage
 
 from flamesmith.core.lifetime import descendants
 from flamesmith.release.folder import open_release
@@ -85,7 +85,7 @@ def test_a_new_background_is_published_when_the_schedule_fires(project, api, wor
         "publish": "Published",
     }
     manifest = open_release(project / "data/release").manifest
-    assert (manifest.counts.scenes, manifest.weights) == (2, {"gan": "first"})
+    assert (manifest.counts.scenes, manifest.params) == (2, {"weights": "first"})
 
     wait_until(lambda: not descendants(worker))
     assert (
@@ -101,7 +101,7 @@ def test_a_new_background_is_published_when_the_schedule_fires(project, api, wor
     (project / BACKGROUNDS / "second").touch()
     deployment = Deployment(api, project, "--cron", far_off(), "--retrain")
     assert deployment.end_of(deployment.start())["message"] == "Published dataset@v1.2.0."
-    assert open_release(project / "data/release").manifest.weights == {"gan": "first second"}
+    assert open_release(project / "data/release").manifest.params == {"weights": "first second"}
 
     assert "Removed" in flamesmith("schedule", "--remove", cwd=project).stdout
     assert api.get(f"/deployments/{deployment.row['id']}").status_code == 404

@@ -1,5 +1,6 @@
 """Files as people really have them give the same result as clean ones."""
 
+import json
 import re
 import unicodedata
 import zipfile
@@ -164,3 +165,16 @@ def test_linked_files_are_read_and_a_circle_of_links_ends(tmp_path):
     (real / "images/again").symlink_to(real / "images")
     (source / "top").symlink_to(source)
     assert len(read_source(source).pictures) == 3
+
+
+def test_coco_numbers_that_a_converter_wrote_as_decimals(tmp_path):
+    path = labels.coco(tmp_path, outline="runs") / "annotations/instances_default.json"
+    data = json.loads(path.read_bytes(), parse_int=float)
+    data["images"][0]["id"] = "0"
+    save(path, data)
+    assert objects_of(read_source(tmp_path)) == SAMPLE
+
+
+def test_a_data_yaml_indented_with_tabs(tmp_path):
+    save(labels.yolo(tmp_path) / "data.yaml", "names:\n\t1: Fire\n\t0: smoke\n")
+    assert objects_of(read_source(tmp_path)) == SAMPLE

@@ -8,6 +8,7 @@ import time
 
 import pytest
 from support.commands import dvc, flamesmith, git
+from support.processes import wait_until
 from support.releases import files_of
 from support.stand_in import build, set_backgrounds, set_remote
 
@@ -48,7 +49,7 @@ def test_publish_and_pull_through_s3(project, s3, tmp_path):
     dvc("remote", "modify", "--local", "storage", "access_key_id", "testing", cwd=project)
     flamesmith("publish", cwd=project)
     flamesmith("pull", project.as_uri(), tmp_path / "pulled")
-    dvc("get", project.as_uri(), "data/release", "--rev", "dataset@v1.0.0", cwd=tmp_path)
+    dvc("get", f"file://{project}", "data/release", "--rev", "dataset@v1.0.0", cwd=tmp_path)
 
     release = files_of(project / "data/release")
     assert files_of(tmp_path / "pulled") == files_of(tmp_path / "release") == release
@@ -83,6 +84,7 @@ def test_killed_in_the_push_the_commit_and_the_pull(project, remote, tmp_path, h
     hook.chmod(0o755)
     stop_when((project / ".git/committing").exists, how, "publish", cwd=project)
     assert not list_versions(str(project))
+    wait_until(lambda: not (project / ".git/index.lock").exists())
     flamesmith("publish", cwd=project)
     assert list_versions(str(project)) == [Version(1, 0, 0)]
 

@@ -28,4 +28,4 @@ def connect() -> SyncPrefectClient:
             f"No Prefect server answers at {client.api_url} ({error}). "
             "Start it, or unset PREFECT_API_URL to do without one."
         )
-    return client
+    return get_client(sync_client=True)  # one that has been used cannot be opened again

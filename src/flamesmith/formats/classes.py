@@ -14,7 +14,7 @@ _FLAME = (
     r"(?:wild|forest |open )?(?:fire|flame)s?|blaze|fuego|incendio|feu|flammen?|feuer|fogo|fuoco"
     r"|огонь|пламя|пожар|火|火焰|明火|火灾|炎|불|화재|화염"
 )
-_SMOKE = r"smok[ey]|\b(?:humo|fumée|rauch|fumaça|fumo|дым)\b|烟|煙|연기"
+_SMOKE = r"smok[ey]|\b(?:plumes?|fumes?|duman|humo|fumée|rauch|fumaça|fumo|дым)\b|烟|煙|연기"
 _NEGATED = r"\b(?:no|non|not|without) ?(?:fire|flame|smoke)|(?:fire|flame|smoke) ?(?:free|less)"
 _EQUIPMENT = (
     r"(?:fire|smoke) ?(?:hydrant|ext|truck|engine|fight|m[ae]n|alarm|detector|exit|escape|door"

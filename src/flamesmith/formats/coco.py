@@ -7,6 +7,7 @@ from typing import Any
 from pycocotools import mask as coco_mask
 
 from flamesmith.formats import shapes
+from flamesmith.formats.classes import UNNAMED
 from flamesmith.formats.drafts import Draft, Labels, stated_size
 from flamesmith.formats.labelled import Region
 
@@ -16,9 +17,11 @@ def read_json(name: str, data: Any) -> Labels | None:
     if not isinstance(data, dict) or not {"images", "annotations", "categories"} <= data.keys():
         return None
     categories = sorted(data["categories"], key=lambda category: int(category["id"]))
-    labels = {str(category["id"]): str(category["name"]).strip() for category in categories}
+    labels = {
+        _id(category["id"]): str(category["name"] or UNNAMED).strip() for category in categories
+    }
     drafts = {
-        str(image["id"]): Draft(
+        _id(image["id"]): Draft(
             "coco",
             name,
             str(image["file_name"]),
@@ -30,14 +33,19 @@ def read_json(name: str, data: Any) -> Labels | None:
         raise ValueError("two images have the same id")
     used = set()
     for annotation in data["annotations"]:
-        if (image_id := str(annotation["image_id"])) in drafts:
+        if (image_id := _id(annotation["image_id"])) in drafts:
             drafts[image_id].fill(partial(_regions, annotation, labels))
-            used.add(str(annotation.get("category_id")))
+            used.add(_id(annotation.get("category_id")))
     if data["annotations"] and not used:
         raise ValueError("no annotation has the id of a listed image")
-    if _has_project_as_parent(categories) and str(categories[0]["id"]) not in used:
-        del labels[str(categories[0]["id"])]
+    if _has_project_as_parent(categories) and _id(categories[0]["id"]) not in used:
+        del labels[_id(categories[0]["id"])]
     return Labels(list(drafts.values()), list(labels.values()), [int(key) for key in labels])
+
+
+def _id(value: object) -> str:
+    """Converters write one id as 7, "7" or 7.0."""
+    return str(value).removesuffix(".0")
 
 
 def _has_project_as_parent(categories: list[dict[str, Any]]) -> bool:
@@ -47,7 +55,7 @@ def _has_project_as_parent(categories: list[dict[str, Any]]) -> bool:
 
 
 def _regions(annotation: dict[str, Any], labels: dict[str, str]) -> Iterator[Region]:
-    label = labels.get(str(annotation["category_id"]))
+    label = labels.get(_id(annotation["category_id"]))
     if label is None:
         raise ValueError(f"category {annotation['category_id']} is not listed")
     outline, region = annotation.get("segmentation"), shapes.mark(label)
@@ -63,7 +71,7 @@ def _regions(annotation: dict[str, Any], labels: dict[str, str]) -> Iterator[Reg
 def _from_rle(label: str, rle: dict[str, Any]) -> Region:
     height, width = map(int, rle["size"])
     if not isinstance(rle["counts"], str):
-        return shapes.masked(label, shapes.unrolled(rle["counts"], width, height).T)
+        return shapes.masked(label, shapes.unrolled(list(map(int, rle["counts"])), width, height).T)
     shapes.require_mask_size(width, height)
     stated: Any = {"size": [height, width], "counts": rle["counts"]}
     region = shapes.masked(label, coco_mask.decode(stated))

@@ -55,7 +55,9 @@ def _from_files(listing: Listing) -> Iterator[Credit]:
 
 def _from_roboflow_readme(text: str) -> Credit:
     patterns = (r"^# (.+)", r"^(Provided by .+)", r"^License: (.+)", r"^(https?://\S+)")
-    matches = (re.search(pattern, text, re.MULTILINE) for pattern in patterns)
+    matches = (
+        re.search(pattern, "\n".join(text.splitlines()), re.MULTILINE) for pattern in patterns
+    )
     title, maker, terms, url = (_line(match[1]) if match else "" for match in matches)
     return Credit(". ".join(filter(None, (title, maker))), terms, _public(url))
 

@@ -16,7 +16,7 @@ from flamesmith.formats.drafts import Draft, Labels
 from flamesmith.formats.images import read_values
 from flamesmith.formats.labelled import Region
 from flamesmith.formats.listing import Listing, folder_of, stem_of, suffix_of
-from flamesmith.formats.text import read_lines, read_table, well_formed
+from flamesmith.formats.text import number, read_lines, read_table, well_formed
 
 MAX_VALUES = 12  # a mask with more is soft-edged or compressed, and is cut at half its range
 MIN_AREA = 9  # pixels; a smaller island is a slip of the brush
@@ -113,7 +113,7 @@ def _value_names(listing: Listing) -> dict[int, str]:
         with well_formed(name):
             if file == "_classes.csv":
                 rows = read_table(listing.path(name), "pixel_value") or []
-                names.update({int(row["pixel_value"]): row["class"] for row in rows})
+                names.update({int(number(row["pixel_value"])): row["class"] for row in rows})
             elif file == "labelmap.txt":
                 for index, line in enumerate(read_lines(listing.path(name))):
                     label, colour = line.split(":")[:2]

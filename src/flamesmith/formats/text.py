@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,9 +28,10 @@ _MALFORMED = "the label file is malformed"
 def read_bytes(path: Path, limit: int = MAX_LABEL_BYTES) -> bytes:
     """The content of a label file that is within `limit`."""
     try:
-        if path.stat().st_size > limit:
-            raise BadFile(f"the label file is larger than {limit / (1 << 20):g} MiB")
-        return path.read_bytes()
+        with path.open("rb", buffering=0) as file:
+            if os.fstat(file.fileno()).st_size > limit:
+                raise BadFile(f"the label file is larger than {limit / (1 << 20):g} MiB")
+            return file.read()
     except OSError as error:
         raise BadFile("the label file cannot be opened", error.strerror or "") from error
 
@@ -83,7 +85,7 @@ def read_yaml(path: Path) -> Any:
     loader = YAML(typ="safe", pure=True)
     loader.max_depth = MAX_NESTING
     try:
-        return loader.load(read_text(path, MAX_YAML_BYTES))
+        return loader.load(read_text(path, MAX_YAML_BYTES).expandtabs())
     except RecursionError:
         raise BadFile(_TOO_DEEP) from None
     except (YAMLError, ValueError, TypeError) as error:

@@ -59,7 +59,7 @@ def _regions(regions: Any) -> Iterator[Region]:
 
 
 def _region(label: str, shape: dict[str, Any]) -> Region:
-    match shape["name"]:
+    match plain(shape["name"]):
         case "rect":
             return shapes.box_xywh(label, (shape[key] for key in ("x", "y", "width", "height")))
         case "polygon" | "polyline":  # a polyline is an outline that was not closed
@@ -70,7 +70,9 @@ def _region(label: str, shape: dict[str, Any]) -> Region:
         case "ellipse":
             axes = (shape[key] for key in ("cx", "cy", "rx", "ry"))
             return shapes.ellipse(label, axes, number(shape.get("theta", 0)))
-    return shapes.mark(label)
+        case "point":
+            return shapes.mark(label)
+    raise ValueError(f"{shape['name']!r} is not a shape of VIA's")
 
 
 def _label(attributes: dict[str, Any]) -> str:

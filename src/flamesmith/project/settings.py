@@ -99,7 +99,7 @@ def _parse_assignment(assignment: str) -> dict[str, Any]:
     if not equals or "." not in place:
         raise InputError(f"--set {assignment}: write SECTION.NAME=VALUE, as in fuse.count=5000.")
     try:
-        value = YAML(typ="safe").load(text)
+        value = YAML().load(text)  # round-trip, so that a list stays on its line
     except YAMLError as error:
         raise InputError(f"--set {assignment}: the value is not YAML: {error}") from error
     for name in reversed(place.strip().split(".")):

@@ -1,6 +1,7 @@
 """The git commands that publishing runs."""
 
 import re
+import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,21 +26,23 @@ _IDENTITY = {"user.name": "flamesmith", "user.email": "flamesmith@localhost"}
 
 def git(folder: Path, *arguments: str, finish: bool = False) -> str:
     """Run git and return what it prints. With `finish` it outlives a kill, so leaves no lock."""
-    try:
-        done = subprocess.run(
-            ["git", *arguments],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            start_new_session=finish,
-        )
-    except FileNotFoundError as error:
-        raise InputError(f"Cannot run git: {error}") from error
-    if done.returncode:
-        raise InputError(without_credentials(f"git: {(done.stderr or done.stdout).strip()}"))
-    return done.stdout
+    if not shutil.which("git"):
+        raise InputError("Versions are kept in git, which is not installed.")
+    # Not subprocess.run, which answers Ctrl-C by killing git.
+    with subprocess.Popen(
+        ["git", *arguments],
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+        start_new_session=finish,
+    ) as process:
+        output, errors = process.communicate()
+    if process.returncode:
+        raise InputError(without_credentials(f"git: {(errors or output).strip()}"))
+    return output
 
 
 @contextmanager

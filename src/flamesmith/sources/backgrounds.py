@@ -29,11 +29,12 @@ from flamesmith.sources.background_sets import (
     labelled_as_fire,
 )
 from flamesmith.sources.duplicates import near_any, scene_labels, signature
-from flamesmith.sources.flame_finder import FlameFinder
+from flamesmith.sources.flame_finder import FlameFinder, Views
 from flamesmith.sources.index import Ingested
 from flamesmith.sources.screen_params import ScreenParams
 
 SHOWS_FLAME = "it seems to show flame"
+SHOWS_FIREPLACE = "it seems to show a fireplace, which may be lit"
 LABELLED_FIRE = "it is labelled with flame or smoke"
 TEST_PHOTO = "it is also a test photo"
 FLAME_FRAME = "it is a frame of a flame source"
@@ -56,7 +57,7 @@ class Screened:
             "kept": len(self.kept),
             "cameras": len({background.camera for background in self.kept}),
             "rejected": reasons.total(),
-            "shows_flame": reasons[SHOWS_FLAME],
+            "shows_flame": reasons[SHOWS_FLAME] + reasons[SHOWS_FIREPLACE],
             "reasons": dict(sorted(reasons.items())),
         }
 
@@ -66,7 +67,7 @@ class _Seen:
     picture: Picture
     background: Background
     signature: bytes
-    views: list[Pixels]  # for the flame finder; none for a photo on the keep-list
+    views: Views | None  # for the flame finder; none for a photo on the keep-list
 
 
 def screen_backgrounds(
@@ -85,7 +86,7 @@ def screen_backgrounds(
     for name, test in (tests or {}).items():
         barred[TEST_PHOTO] += (readable := _signatures(test.pictures))
         sources.append(_source_row("test", name, test, len(readable)))
-    finder, screened = FlameFinder(), Screened()
+    finder, screened = FlameFinder.load(), Screened()
     for source in sets:
         rejected = list(source.labelled.rejected)
         seen = list(_Screener(source, out, params, classes, finder).run(rejected))
@@ -143,18 +144,24 @@ class _Screener:
         starts = range(0, len(pictures), BATCH)
         with ThreadPoolExecutor(worker_count()) as pool:
             for start in track(starts, f"Screening {self.source.name}", len(starts)):
-                results = list(pool.map(self._see, pictures[start : start + BATCH]))
-                rejected += [result for result in results if isinstance(result, Reject)]
-                seen = [result for result in results if isinstance(result, _Seen)]
-                scores = self.finder.scores([photo.views for photo in seen])
-                for photo, score in zip(seen, scores, strict=True):
-                    if score > self.params.flame_threshold:
-                        rejected.append(
-                            Reject(photo.picture.name, SHOWS_FLAME, f"score {score:.2f}")
-                        )
-                        photo.background.image.unlink()
+                for seen in list(pool.map(self._see, pictures[start : start + BATCH])):
+                    if isinstance(seen, Reject):
+                        rejected.append(seen)
+                    elif suspicion := self._suspicion(seen):
+                        rejected.append(suspicion)
+                        seen.background.image.unlink()
                     else:
-                        yield replace(photo, views=[])
+                        yield replace(seen, views=None)
+
+    def _suspicion(self, seen: _Seen) -> Reject | None:
+        if seen.views is None:
+            return None
+        flame, fireplace = self.finder.scores(seen.views)
+        if flame > self.params.flame_threshold:
+            return Reject(seen.picture.name, SHOWS_FLAME, f"score {flame:.3f}")
+        if fireplace > self.params.fireplace_threshold:
+            return Reject(seen.picture.name, SHOWS_FIREPLACE, f"score {fireplace:.3f}")
+        return None
 
     def _see(self, picture: Picture) -> _Seen | Reject:
         name, params = f"{self.source.name}/{picture.name}", self.params
@@ -184,7 +191,8 @@ class _Screener:
         )
         camera = self.source.camera(picture)
         background = Background(name, path, camera, "", mask, objects)
-        views = [] if listed or params.flame_threshold == 1 else self.finder.views(image)
+        scored = not listed and min(params.flame_threshold, params.fireplace_threshold) < 1
+        views = Views.of(image) if scored else None
         return _Seen(picture, background, signature(image), views)
 
     def _store_mask(self, name: str, file: Path) -> Path:

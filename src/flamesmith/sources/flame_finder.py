@@ -1,58 +1,121 @@
-"""The bundled classifier that tells whether a photo already shows flame."""
+"""The bundled network that tells whether a photo already shows flame, or a fireplace.
 
-from collections.abc import Sequence
+It is an ImageNet classifier, unchanged, with a small head that was trained on its features.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple, Self
 
+import cv2
 import numpy as np
 import timm
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
-from flamesmith.core.arrays import Floats, Pixels
+from flamesmith.core.arrays import Pixels
 from flamesmith.core.files import BUNDLED
-from flamesmith.nets.weights import read_weights
+from flamesmith.nets.weights import read_weights, save_weights
 from flamesmith.sources.hot_spots import hot_spots, view_of
 
 KIND = "screen"
 WEIGHTS = BUNDLED / "screen.safetensors"
-SPOTS = 12  # looked at in each photo
+BACKBONE = "mobilenetv3_small_100.lamb_in1k"
+FEATURES, HIDDEN = 576 + 2 * (16 + 16 + 24 + 48), 128
+SPOTS, VIEW_SIDE = 10, 96
+WHOLE_SIDE, WINDOW_CELLS, STRIDE = 448, 5, 32
+_MEAN, _SPREAD = torch.tensor([123.7, 116.3, 103.5]), torch.tensor([58.4, 57.1, 57.4])
 
 
-class SpotClassifier(nn.Module):
-    """Is there flame in the middle of this view?"""
+class Scores(NamedTuple):
+    """The highest probability of each, anywhere in a photo."""
 
-    def __init__(self, backbone: str, pretrained: bool = False) -> None:
+    flame: float
+    fireplace: float
+
+
+@dataclass(frozen=True)
+class Views:
+    """What the network looks at in one photo. Threads may make these side by side."""
+
+    whole: Pixels
+    spots: list[Pixels]
+
+    @classmethod
+    def of(cls, image: Pixels) -> Self:
+        """From an RGB photo."""
+        size = np.array(image.shape[1::-1])
+        cells = np.rint(size * WHOLE_SIDE / np.sqrt(size.prod()) / STRIDE).clip(WINDOW_CELLS, 40)
+        whole = cv2.resize(image, (cells.astype(int) * STRIDE).tolist(), interpolation=cv2.INTER_AREA)
+        return cls(whole, [view_of(image, spot, VIEW_SIDE) for spot in hot_spots(image, SPOTS)])
+
+
+class FlameFinder(nn.Module):
+    """Runs on the CPU, so that the same photos are kept with or without a GPU."""
+
+    def __init__(self, classes: int, pretrained: bool = False) -> None:
+        """The first of the ImageNet `classes` that are kept is the fireplace."""
         super().__init__()
-        self.backbone = timm.create_model(
-            backbone, pretrained=pretrained, features_only=True, out_indices=(-1,)
+        self.net: Any = timm.create_model(BACKBONE, pretrained=pretrained, num_classes=classes)
+        self.head = nn.Sequential(
+            nn.BatchNorm1d(FEATURES, affine=False),
+            nn.Dropout(0.2),
+            nn.Linear(FEATURES, HIDDEN),
+            nn.ReLU(),
+            nn.Linear(HIDDEN, 1),
         )
-        self.head = nn.Linear(self.backbone.feature_info.channels()[0], 1)  # type: ignore[union-attr,operator]
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.eval().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def forward(self, views: Tensor) -> Tensor:
-        """(B, S, S, 3) uint8 RGB to logits (B,)."""
-        (features,) = self.backbone(views.float().sub_(115).div_(58).permute(0, 3, 1, 2))
-        return self.head(features.mean((2, 3)))[:, 0]
+    @torch.no_grad()
+    def scores(self, views: Views) -> Scores:
+        """Score one photo."""
+        flame = self.head(self.spot_features(views.spots)).sigmoid().max() if views.spots else 0
+        return Scores(float(flame), float(self.window_classes(views.whole)[:, 0].max()))
+
+    @torch.no_grad()
+    def spot_features(self, spots: Sequence[Pixels]) -> Tensor:
+        """(N, FEATURES): the last layer's means, and the finer layers' at the view's middle."""
+        last, finer = self.net.forward_intermediates(_normalised(spots), indices=[0, 1, 2, 4])
+        parts = [last.mean((2, 3))]
+        for maps in finer:
+            third = maps.shape[2] // 3
+            middle = maps[..., third:-third, third:-third]
+            parts += [middle.mean((2, 3)), middle.amax((2, 3))]
+        return torch.cat(parts, 1)
+
+    @torch.no_grad()
+    def window_classes(self, whole: Pixels) -> Tensor:
+        """(windows, classes): ImageNet's probabilities in a window that slides over the photo."""
+        maps = F.avg_pool2d(self.net.forward_features(_normalised([whole])), WINDOW_CELLS, 1)
+        return self.net.classifier(self.net.act2(self.net.conv_head(maps))[0].flatten(1).T).softmax(1)
+
+    def save(self, path: Path) -> None:
+        """Write the weights, the large matrices as 8 bits with a scale for each row."""
+        tensors = self.state_dict()
+        for name in [name for name, t in tensors.items() if t.ndim > 1 and t.numel() > 12_000]:
+            weight = tensors[name]
+            scale = weight.abs().amax(tuple(range(1, weight.ndim)), keepdim=True).clamp(min=1e-2)
+            tensors[name], tensors[f"{name}.scale"] = (weight / scale * 127).round().char(), scale
+        save_weights(path, KIND, tensors, {"classes": self.net.classifier.out_features})
+
+    @classmethod
+    def load(cls, path: Path = WEIGHTS) -> Self:
+        """Read what `save` wrote."""
+        tensors, config = read_weights(path, KIND)
+        finder = cls(config["classes"])
+        finder.load_state_dict(_dequantised(tensors))
+        return finder
 
 
-class FlameFinder:
-    """Scores photos on the CPU, so that the same ones are kept with or without a GPU."""
+def _normalised(images: Sequence[Pixels]) -> Tensor:
+    return torch.from_numpy(np.stack(images)).float().sub_(_MEAN).div_(_SPREAD).permute(0, 3, 1, 2)
 
-    def __init__(self, weights: Path = WEIGHTS) -> None:
-        tensors, config = read_weights(weights, KIND)
-        self.side: int = config["side"]
-        self.model = SpotClassifier(config["backbone"]).eval()
-        self.model.load_state_dict(tensors)
 
-    def views(self, image: Pixels) -> list[Pixels]:
-        """What there is to look at in an RGB photo. Safe to call from several threads."""
-        return [view_of(image, spot, self.side) for spot in hot_spots(image, SPOTS)]
-
-    @torch.inference_mode()
-    def scores(self, photos: Sequence[list[Pixels]]) -> Floats:
-        """For each photo's `views`, the score in 0..1 of the one most like flame."""
-        scores = np.zeros(len(photos))
-        if views := [view for photo in photos for view in photo]:
-            found = self.model(torch.from_numpy(np.stack(views))).sigmoid().numpy()
-            np.maximum.at(scores, np.repeat(range(len(photos)), list(map(len, photos))), found)
-        return scores
+def _dequantised(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {
+        name: t * tensors[f"{name}.scale"].float() / 127 if t.dtype == torch.int8 else t
+        for name, t in tensors.items()
+        if not name.endswith(".scale")
+    }

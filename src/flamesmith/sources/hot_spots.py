@@ -7,7 +7,7 @@ from flamesmith.core.arrays import Floats, Pixels
 
 WORKING_SIDE = 640
 FAINTEST = 0.03
-VIEW = 16  # the side of a spot's view, in pixels of the pyramid level that found it
+VIEW = 22  # the side of a spot's view, in pixels of the pyramid level that found it
 _LEVELS = np.arange(256, dtype=np.float32) / 255
 _BRIGHT = _LEVELS**2
 _WARM = np.clip(0.2 + 2 * _LEVELS, 0, 1)
@@ -22,9 +22,10 @@ def hot_spots(image: Pixels, count: int) -> Floats:
         image = cv2.resize(image, size_wh, interpolation=cv2.INTER_AREA)
     red, green, blue = cv2.split(image)
     warmth = cv2.subtract(cv2.subtract(red, blue), cv2.subtract(green, red))
+    warmth = cv2.dilate(warmth, np.ones((5, 5)))  # a white core is as warm as its rim
     heat = cv2.LUT(red, _BRIGHT) * cv2.LUT(warmth, _WARM) * cv2.LUT(green, _NOT_RED)
     peaks, step = [np.zeros((0, 4))], 1
-    while min(heat.shape) >= 8:
+    while min(heat.shape) >= 24:
         heat = cv2.pyrDown(heat)
         step *= 2
         blobs = cv2.GaussianBlur(heat, (3, 3), 0.6) - cv2.GaussianBlur(heat, (0, 0), 2.5)
@@ -35,7 +36,7 @@ def hot_spots(image: Pixels, count: int) -> Floats:
     kept: list[Floats] = []
     while len(spots) and len(kept) < count:
         kept.append(best := spots[0])
-        close = abs(spots[:, :2] - best[:2]).max(1) < 0.25 * np.maximum(spots[:, 2], best[2])
+        close = abs(spots[:, :2] - best[:2]).max(1) < 0.2 * np.maximum(spots[:, 2], best[2])
         spots = spots[~(close & (abs(np.log2(spots[:, 2] / best[2])) <= 1))]
     return np.array(kept).reshape(-1, 3) / scale
 

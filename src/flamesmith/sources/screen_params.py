@@ -11,6 +11,9 @@ class ScreenParams(Section):
     flame_threshold: float = Field(
         0.96, gt=0, le=1, description="Set aside a photo whose flame score is higher; 1 keeps all"
     )
+    fireplace_threshold: float = Field(
+        0.3, gt=0, le=1, description="The same for its fireplace score"
+    )
     keep: list[str] = Field(
         [], description="Names or patterns, such as yard/*, of photos to keep whatever their score"
     )

@@ -40,7 +40,7 @@ def make_project(project):
         "params.yaml": "fuse:\n  count: 10  # how many\n",
         ".gitignore": GITIGNORE,
         "stages.py": f"import sys\nsys.path.insert(0, {str(Path(__file__).parents[1])!r})\n"
-        "from support import standin\ngetattr(standin, sys.argv[1])()\n",
+        "from support import toy_pipeline\ngetattr(toy_pipeline, sys.argv[1])()\n",
         FLAMES / "first": "",
         BACKGROUNDS / "first": "",
     }
@@ -60,7 +60,7 @@ def hanging_stage(project):
 
 
 def train_gan():
-    _write(WEIGHTS, " ".join(sorted(os.listdir(FLAMES))))
+    _write(WEIGHTS, " ".join(sorted(path.name for path in FLAMES.iterdir())))
 
 
 def fuse():
@@ -74,7 +74,7 @@ def fuse():
     if order.startswith("exit"):
         print("Error: the [bold]yard[/] is 100%s wrong.\nMend it.", file=sys.stderr)
         sys.exit(int(order.split()[1]))
-    made = {"backgrounds": len(os.listdir(BACKGROUNDS)), "weights": WEIGHTS.read_text()}
+    made = {"backgrounds": len(list(BACKGROUNDS.iterdir())), "weights": WEIGHTS.read_text()}
     _write(Path("data/scenes.json"), json.dumps(made))
     _write(Path("reports/metrics/fuse.json"), json.dumps({"scenes": {"all": made["backgrounds"]}}))
     Path("reports/sheets").mkdir(exist_ok=True)
@@ -90,7 +90,9 @@ def package():
     made = json.loads(Path("data/scenes.json").read_text())
     source = Source(role="backgrounds", name="yard", pictures=made["backgrounds"])
     scenes = [drawn_scene(number) for number in range(made["backgrounds"])]
-    make_release(Path("data/release"), scenes, sources=[source], weights={"gan": made["weights"]})
+    make_release(
+        Path("data/release"), scenes, sources=[source], params={"weights": made["weights"]}
+    )
 
 
 def _write(path, text):
