@@ -15,7 +15,8 @@ stages:
     params: [screen]
     deps: [data/raw/backgrounds, data/raw/test, data/ingested, src/flamesmith/bundled/screen.safetensors,
       src/flamesmith/stages/screen.py, src/flamesmith/core, src/flamesmith/formats,
-      src/flamesmith/fusion/backgrounds.py, src/flamesmith/nets/weights.py, src/flamesmith/sources]
+      src/flamesmith/fusion/backgrounds.py, src/flamesmith/nets/devices.py, src/flamesmith/nets/weights.py,
+      src/flamesmith/sources]
     outs: [data/screened: *local]
     metrics: [reports/metrics/screen.json: *local]
 

@@ -5,7 +5,7 @@ ingest:
   val_share: 0.2              # Share of the clips and of their flames to hold out
 
 screen:
-  flame_threshold: 0.96       # Set aside a photo whose flame score is higher; 1 keeps all
+  flame_threshold: 0.98       # Set aside a photo whose flame score is higher; 1 keeps all
   fireplace_threshold: 0.3    # The same for its fireplace score
   keep: []                    # Names or patterns, such as yard/*, of photos to keep whatever their score
   max_side: 1280              # Longer photos are shrunk to this

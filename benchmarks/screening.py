@@ -1,6 +1,6 @@
-"""How many photos of each folder `screen` sets aside, and the thresholds that fire-free ones give.
+"""How many photos of each folder `screen` sets aside.
 
-    python benchmarks/screening.py --choose-on NO_FIRE FOLDER...
+    python benchmarks/screening.py FOLDER...
 
 A folder's warm_* photos are counted apart, and so is the quarter of its scene_* photos that
 scripts/train_screen.py leaves out.
@@ -13,16 +13,15 @@ import numpy as np
 
 from flamesmith.core.arrays import Floats
 from flamesmith.formats.source import read_source
-from flamesmith.sources.flame_finder import WEIGHTS, FlameFinder, Views
+from flamesmith.sources.flame_finder import WEIGHTS, FlameFinder
 from flamesmith.sources.screen_params import ScreenParams
-
-FALSE_ALARMS = 0.01, 0.035  # allowed to the flame score, and to the fireplace score
 
 
 def score(folder: Path, finder: FlameFinder) -> dict[str, Floats]:
     """Both scores of each photo, for the folder and for its parts."""
     pictures = read_source(folder).pictures
-    scores = np.array([finder.scores(Views.of(picture.read())) for picture in pictures])
+    images = (picture.read() for picture in pictures)
+    scores = np.array([(finder.flame(image), finder.fireplace(image)) for image in images])
     parts = {
         "": scores,
         ", warm_*": scores[[p.name.startswith("warm_") for p in pictures]],
@@ -35,17 +34,11 @@ def score(folder: Path, finder: FlameFinder) -> dict[str, Floats]:
 def main() -> None:
     """Print a table."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", type=Path, nargs="*")
-    parser.add_argument("--choose-on", type=Path, help="default: use the params' thresholds")
+    parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--weights", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     finder, sets = FlameFinder.load(args.weights), {}
     thresholds = [ScreenParams().flame_threshold, ScreenParams().fireplace_threshold]
-    if args.choose_on:
-        sets = score(args.choose_on, finder)
-        ranked = -np.sort(-next(iter(sets.values())), axis=0)
-        lowest = [ranked[int(share * len(ranked)), i] for i, share in enumerate(FALSE_ALARMS)]
-        thresholds = (np.ceil(np.array(lowest) * 100) / 100).tolist()
     for folder in args.folders:
         sets |= score(folder, finder)
     print(f"Thresholds: flame {thresholds[0]}, fireplace {thresholds[1]}\n")

@@ -6,10 +6,11 @@ Backgrounds named warm_*, and every fourth of the rest, are left for benchmarks/
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -23,13 +24,14 @@ from flamesmith.core.arrays import Floats, Pixels
 from flamesmith.core.progress import track
 from flamesmith.formats.source import read_source
 from flamesmith.sources.crop_params import CropParams
-from flamesmith.sources.flame_finder import VIEW_SIDE, WEIGHTS, FlameFinder, Views
+from flamesmith.sources.flame_finder import VIEW_SIDE, WEIGHTS, FlameFinder
 from flamesmith.sources.hot_spots import hot_spots, view_of
 from flamesmith.sources.regions import Patch, UnusableError, cut_flame, lay_out
 
 REAL, STAGED, CANDLES, DECOYS = 4000, 2500, 400, 2000  # views of each kind
 STEPS = 2500
 FIRE_SCREEN, CLASSES = 556, 450  # ImageNet's class for a fireplace; how many classes are kept
+T = TypeVar("T")
 Spot = tuple[Pixels, Floats]  # a photo and a row of its `hot_spots`
 
 
@@ -58,7 +60,9 @@ def burning(path: Path, step: int) -> tuple[list[list[Spot]], list[Pixels]]:
 
 def _shows(spot: Floats, box: tuple[int, int, int, int]) -> bool:
     size = max(box[2] - box[0], box[3] - box[1])
-    return box[0] <= spot[0] <= box[2] and box[1] <= spot[1] <= box[3] and 0.6 < spot[2] / size < 4.5
+    return (
+        box[0] <= spot[0] <= box[2] and box[1] <= spot[1] <= box[3] and 0.6 < spot[2] / size < 4.5
+    )
 
 
 def _is_warm(view: Pixels) -> bool:
@@ -78,7 +82,9 @@ def fire_free(photos: list[Pixels], rng: Generator) -> list[Spot]:
 def look(spot: Spot, side: int, rng: Generator) -> Pixels:
     """A spot's view, a little shifted and zoomed, perhaps mirrored."""
     image, (x, y, span) = spot
-    centre = np.clip([x, y] + span * rng.uniform(-0.06, 0.06, 2), 0, np.array(image.shape[1::-1]) - 1)
+    centre = np.clip(
+        [x, y] + span * rng.uniform(-0.06, 0.06, 2), 0, np.array(image.shape[1::-1]) - 1
+    )
     view = view_of(image, np.r_[centre, span * np.exp(rng.uniform(-0.3, 0.3))], side)
     return cv2.flip(view, 1) if rng.random() < 0.5 else view
 
@@ -95,7 +101,7 @@ def examples(
 ) -> Iterator[tuple[Pixels, bool]]:
     """Each training view, and whether it shows flame."""
 
-    def pick(items):
+    def pick(items: Sequence[T]) -> T:
         return items[rng.integers(len(items))]
 
     def side() -> int:
@@ -116,7 +122,10 @@ def examples(
         yield with_decoy(stage(), rng), False
     for spot in plain:
         rough = rng.random() < 0.5
-        yield compressed(look(spot, side(), rng), rng) if rough else look(spot, VIEW_SIDE, rng), False
+        yield (
+            compressed(look(spot, side(), rng), rng) if rough else look(spot, VIEW_SIDE, rng),
+            False,
+        )
 
 
 def train_head(finder: FlameFinder, features: Tensor, labels: Tensor) -> None:
@@ -127,7 +136,9 @@ def train_head(finder: FlameFinder, features: Tensor, labels: Tensor) -> None:
     for batch in torch.randint(len(labels), (STEPS, 256)):
         logits = finder.head(features[batch])[:, 0]
         optimiser.zero_grad()
-        F.binary_cross_entropy_with_logits(logits, labels[batch], pos_weight=torch.tensor(0.3)).backward()
+        F.binary_cross_entropy_with_logits(
+            logits, labels[batch], pos_weight=torch.tensor(0.3)
+        ).backward()
         optimiser.step()
         schedule.step()
     finder.eval()
@@ -135,7 +146,7 @@ def train_head(finder: FlameFinder, features: Tensor, labels: Tensor) -> None:
 
 def keep_likely_classes(finder: FlameFinder, photos: list[Pixels]) -> None:
     """Cut ImageNet's classes down to the fireplace and those most seen in ordinary places."""
-    seen = sum(finder.window_classes(Views.of(photo).whole).sqrt().mean(0) for photo in photos)
+    seen = sum(finder.window_classes(photo).sqrt().mean(0) for photo in photos)
     seen[FIRE_SCREEN] = torch.inf
     kept, old = seen.topk(CLASSES).indices, finder.net.classifier
     finder.net.classifier = torch.nn.Linear(old.in_features, CLASSES)

@@ -6,11 +6,11 @@ import sys
 
 import numpy as np
 import pytest
+from support.commands import run
+from support.releases import make_release
 
 from flamesmith.release.export import export_scenes
 from flamesmith.release.layouts import Format
-from support.commands import run
-from support.releases import make_release
 
 pytestmark = pytest.mark.slow
 

@@ -44,5 +44,5 @@ def write_screened(folder, count=3):
         path = folder / f"{number}.jpg"
         cv2.imwrite(str(path), cold_picture(seed=number)[..., ::-1])
         rows.append(Background(path.name, path, group=path.name).row(folder))
-    classes = {"classes": ["fire"], "fire_class": 0, "smoke_class": None}
+    classes = {"classes": ["fire"], "fire_class": 0, "smoke_class": None, "class_ids": []}
     write_json(folder / "index.json", classes | {"backgrounds": rows})

@@ -13,15 +13,13 @@ from flamesmith.cli.publish import clean, publish
 from flamesmith.cli.pull import pull
 from flamesmith.cli.run import run
 from flamesmith.cli.schedule import schedule, server, worker
+from flamesmith.cli.synth import synth
 from flamesmith.cli.versions import compare, versions
 from flamesmith.core.exits import errors_as_messages
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Make a dataset": [init, run, export, upgrade],
-    "Look at data": [
-        inspect,
-        fetch,
-    ],
+    "Make a dataset": [synth, init, run, export, upgrade],
+    "Look at data": [inspect, fetch],
     "Share versions": [publish, pull, versions, compare, clean],
     "Refresh on a schedule": [schedule, server, worker],
 }

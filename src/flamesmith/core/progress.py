@@ -1,5 +1,6 @@
 """Progress with the time left: a bar on a terminal, and a line now and then in a log."""
 
+import threading
 import time
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
@@ -14,7 +15,13 @@ LOG_EVERY_S = 15
 
 
 def track(items: Iterable[T], description: str, total: int, done: int = 0) -> Iterator[T]:
-    """Yield `items`, which are the last `total - done` of `total`, and show progress on stderr."""
+    """Yield `items`, which are the last `total - done` of `total`, and show progress on stderr.
+
+    Work in a side thread shows none, as two bars would write over each other.
+    """
+    if threading.current_thread() is not threading.main_thread():
+        yield from items
+        return
     console = Console(stderr=True)
     if console.is_terminal:
         with Progress(

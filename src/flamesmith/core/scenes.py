@@ -34,6 +34,14 @@ class Scene:
     objects: list[SceneObject]
     made: dict[str, Any] = field(default_factory=dict)
 
+    def masks(self) -> Pixels:
+        """(N, H, W) of 0 and 1. That of an object with only a box is empty."""
+        masks = np.zeros((len(self.objects), *self.image.shape[:2]), np.uint8)
+        for row, thing in zip(masks, self.objects, strict=True):
+            if thing.rle:
+                row[:] = thing.mask()
+        return masks
+
 
 @dataclass(frozen=True)
 class StoredScene:

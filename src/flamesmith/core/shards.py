@@ -3,11 +3,22 @@
 import io
 import tarfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from flamesmith.core.errors import InputError
 from flamesmith.core.files import atomic
 from flamesmith.core.scenes import StoredScene
+
+
+class Place(NamedTuple):
+    """A scene's two files in a shard, each as its first byte and its size."""
+
+    shard: Path
+    key: str
+    jpeg: tuple[int, int]
+    labels: tuple[int, int]
 
 
 def shard_name(number: int) -> str:
@@ -32,10 +43,38 @@ def write_shard(path: Path, scenes: Iterable[StoredScene]) -> None:
 
 def read_shard(path: Path) -> Iterator[StoredScene]:
     """The scenes of a shard, in order."""
+    places = index_shard(path)
+    with _damage_named(path), path.open("rb") as file:
+        yield from (_read(file, place) for place in places)
+
+
+def index_shard(path: Path) -> list[Place]:
+    """Where each scene of a shard lies."""
+    with _damage_named(path), tarfile.open(path, "r:") as tar:
+        files = ((m.name, (m.offset_data, m.size)) for m in tar if m.isfile())
+        return [
+            Place(path, name.rpartition(".")[0], jpeg, labels)
+            for (name, jpeg), (_, labels) in zip(files, files, strict=True)
+        ]
+
+
+def read_scene(place: Place) -> StoredScene:
+    """One scene of a shard."""
+    with _damage_named(place.shard), place.shard.open("rb") as file:
+        return _read(file, place)
+
+
+def _read(file: BinaryIO, place: Place) -> StoredScene:
+    parts = []
+    for start, size in place.jpeg, place.labels:
+        file.seek(start)
+        parts.append(file.read(size))
+    return StoredScene.parse(place.key, *parts)
+
+
+@contextmanager
+def _damage_named(path: Path) -> Iterator[None]:
     try:
-        with tarfile.open(path, "r:") as tar:
-            files = ((m.name, file.read()) for m in tar if (file := tar.extractfile(m)))
-            for (name, jpeg), (_, labels) in zip(files, files, strict=True):
-                yield StoredScene.parse(Path(name).stem, jpeg, labels)
-    except (OSError, tarfile.TarError, ValueError, KeyError) as error:
+        yield
+    except (OSError, tarfile.TarError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"The shard {path} is damaged: {error}") from error

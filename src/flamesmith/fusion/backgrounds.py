@@ -40,6 +40,7 @@ class Backgrounds:
     classes: list[str] = field(default_factory=lambda: ["fire"])
     fire_class: int = 0
     smoke_class: int | None = None
+    coco_ids: list[int] = field(default_factory=list)  # of the classes, if a COCO file gave them
 
 
 def load_backgrounds(folder: Path) -> Backgrounds:
@@ -59,4 +60,5 @@ def load_backgrounds(folder: Path) -> Backgrounds:
         )
         for row in index["backgrounds"]
     ]
-    return Backgrounds(items, index["classes"], index["fire_class"], index["smoke_class"])
+    classes = (index[key] for key in ("classes", "fire_class", "smoke_class", "class_ids"))
+    return Backgrounds(items, *classes)

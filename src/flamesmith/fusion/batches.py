@@ -7,6 +7,7 @@ from pathlib import Path
 
 import cv2
 
+from flamesmith.core.errors import InputError
 from flamesmith.core.flames import load_flames
 from flamesmith.core.parallel import run_shards
 from flamesmith.core.scenes import StoredScene
@@ -30,6 +31,15 @@ def make_scenes(
     batches = [numbers[start : start + BATCH] for start in range(0, len(numbers), BATCH)]
     folders = [bank, screened, exposure]
     return chain.from_iterable(run_shards(partial(_prepare, params), folders, batches, workers))
+
+
+def require_fire(fires: Sequence[int], params: FuseParams) -> None:
+    """Stop if, by the number of fires in each of some scenes, the backgrounds have no room."""
+    if params.fire_free < 0.5 and len(fires) >= 20 and not any(fires):
+        raise InputError(
+            "No fire fits on these backgrounds: their masks and labelled objects leave no room "
+            "for a flame of `fuse.sizes.smallest`."
+        )
 
 
 def _prepare(

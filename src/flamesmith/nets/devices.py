@@ -1,6 +1,8 @@
 """Where networks run, and in what precision."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
@@ -27,3 +29,15 @@ def autocast(device: torch.device) -> torch.autocast:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     wanted = os.environ.get("FLAMESMITH_PRECISION") != "fp32"
     return torch.autocast(device.type, torch.bfloat16, enabled=native and wanted)
+
+
+@contextmanager
+def repeatable() -> Iterator[None]:
+    """Run each network on one thread, since sums split over several round differently."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.no_grad():
+            yield
+    finally:
+        torch.set_num_threads(threads)

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from flamesmith.core.arrays import Mask, Pixels
-from flamesmith.core.files import write_json
+from flamesmith.core.files import BUNDLED, write_json
 from flamesmith.core.flames import Flame
 from flamesmith.core.scenes import encode_mask
 from flamesmith.formats.credits import CREDIT_FILE
@@ -36,7 +36,7 @@ def draw_flames(folder: Path) -> None:
     from flamesmith.training.bank import make_bank
 
     rng = np.random.default_rng(SEED)
-    flames = iter(make_bank(count=CLIPS * FRAMES, seed=SEED))
+    flames = iter(make_bank(BUNDLED, CLIPS * FRAMES, SEED))
     sky = _photo(NIGHT_SKY)
     images: list[dict[str, Any]] = []
     annotations = []

@@ -52,10 +52,10 @@ class ClassList:
     category_ids: list[int]  # COCO's, where the backgrounds have them
 
 
-def open_backgrounds(path: Path, unpack_to: Path) -> list[BackgroundSet]:
+def open_backgrounds(path: Path, unpack_to: Path) -> BackgroundSet:
     """One folder, zip, video or photo."""
     labelled = read_source(path, None, unpack_to)
-    return [BackgroundSet(path.resolve().name, labelled, _root(path, unpack_to))]
+    return BackgroundSet(path.resolve().name, labelled, _root(path, unpack_to))
 
 
 def open_project_backgrounds(folder: Path, unpack_to: Path) -> list[BackgroundSet]:

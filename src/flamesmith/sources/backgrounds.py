@@ -21,6 +21,7 @@ from flamesmith.formats.images import read_image, read_mask
 from flamesmith.formats.labelled import LabelledSet, Picture
 from flamesmith.formats.rejects import BadFile, Reject
 from flamesmith.fusion.backgrounds import Background
+from flamesmith.nets.devices import repeatable
 from flamesmith.sources.background_sets import (
     BackgroundSet,
     ClassList,
@@ -29,7 +30,7 @@ from flamesmith.sources.background_sets import (
     labelled_as_fire,
 )
 from flamesmith.sources.duplicates import near_any, scene_labels, signature
-from flamesmith.sources.flame_finder import FlameFinder, Views
+from flamesmith.sources.flame_finder import FlameFinder
 from flamesmith.sources.index import Ingested
 from flamesmith.sources.screen_params import ScreenParams
 
@@ -40,7 +41,6 @@ TEST_PHOTO = "it is also a test photo"
 FLAME_FRAME = "it is a frame of a flame source"
 HELD_OUT = "it is in its set's own valid or test split"
 TOO_SMALL = "it is too small"
-BATCH = 8
 
 
 @dataclass
@@ -67,7 +67,6 @@ class _Seen:
     picture: Picture
     background: Background
     signature: bytes
-    views: Views | None  # for the flame finder; none for a photo on the keep-list
 
 
 def screen_backgrounds(
@@ -141,26 +140,24 @@ class _Screener:
     def run(self, rejected: list[Reject]) -> Iterator[_Seen]:
         """Yield the pictures that show no flame, and add the others to `rejected`."""
         pictures = self.source.labelled.pictures
-        starts = range(0, len(pictures), BATCH)
-        with ThreadPoolExecutor(worker_count()) as pool:
-            for start in track(starts, f"Screening {self.source.name}", len(starts)):
-                for seen in list(pool.map(self._see, pictures[start : start + BATCH])):
-                    if isinstance(seen, Reject):
-                        rejected.append(seen)
-                    elif suspicion := self._suspicion(seen):
-                        rejected.append(suspicion)
-                        seen.background.image.unlink()
-                    else:
-                        yield replace(seen, views=None)
+        with repeatable(), ThreadPoolExecutor(worker_count()) as pool:
+            results = pool.map(self._see, pictures)
+            for seen in track(results, f"Screening {self.source.name}", len(pictures)):
+                if isinstance(seen, Reject):
+                    rejected.append(seen)
+                else:
+                    yield seen
 
-    def _suspicion(self, seen: _Seen) -> Reject | None:
-        if seen.views is None:
-            return None
-        flame, fireplace = self.finder.scores(seen.views)
-        if flame > self.params.flame_threshold:
-            return Reject(seen.picture.name, SHOWS_FLAME, f"score {flame:.3f}")
-        if fireplace > self.params.fireplace_threshold:
-            return Reject(seen.picture.name, SHOWS_FIREPLACE, f"score {fireplace:.3f}")
+    def _suspicion(self, picture: Picture, image: Pixels) -> Reject | None:
+        params = self.params
+        if (
+            params.flame_threshold < 1
+            and (score := self.finder.flame(image)) > params.flame_threshold
+        ):
+            return Reject(picture.name, SHOWS_FLAME, f"score {score:.3f}")
+        most = params.fireplace_threshold
+        if most < 1 and (score := self.finder.fireplace(image)) > most:
+            return Reject(picture.name, SHOWS_FIREPLACE, f"score {score:.3f}")
         return None
 
     def _see(self, picture: Picture) -> _Seen | Reject:
@@ -179,6 +176,8 @@ class _Screener:
         except BadFile as fault:
             return fault.reject(picture.name)
         image = cv2.resize(image, size_wh, interpolation=cv2.INTER_AREA)
+        if not listed and (suspicion := self._suspicion(picture, image)):
+            return suspicion
         path = self._store(name, "images", ".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))
         across, down = (new / old for new, old in zip(size_wh, picture.size_wh, strict=True))
         objects = []
@@ -191,9 +190,7 @@ class _Screener:
         )
         camera = self.source.camera(picture)
         background = Background(name, path, camera, "", mask, objects)
-        scored = not listed and min(params.flame_threshold, params.fireplace_threshold) < 1
-        views = Views.of(image) if scored else None
-        return _Seen(picture, background, signature(image), views)
+        return _Seen(picture, background, signature(image))
 
     def _store_mask(self, name: str, file: Path) -> Path:
         try:
@@ -234,5 +231,5 @@ def _none_left(screened: Screened) -> str:
     listed = "; ".join(f"{count} because {reason}" for reason, count in reasons.items())
     return (
         f"No background is left. Left out: {listed}. Add fire-free photos, or name those that "
-        "were wrongly taken for fire in the param screen.keep."
+        "were wrongly taken for fire in the param screen.keep, or with synth's --keep."
     )

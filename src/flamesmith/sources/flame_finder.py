@@ -4,9 +4,8 @@ It is an ImageNet classifier, unchanged, with a small head that was trained on i
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import cv2
 import numpy as np
@@ -29,29 +28,6 @@ WHOLE_SIDE, WINDOW_CELLS, STRIDE = 448, 5, 32
 _MEAN, _SPREAD = torch.tensor([123.7, 116.3, 103.5]), torch.tensor([58.4, 57.1, 57.4])
 
 
-class Scores(NamedTuple):
-    """The highest probability of each, anywhere in a photo."""
-
-    flame: float
-    fireplace: float
-
-
-@dataclass(frozen=True)
-class Views:
-    """What the network looks at in one photo. Threads may make these side by side."""
-
-    whole: Pixels
-    spots: list[Pixels]
-
-    @classmethod
-    def of(cls, image: Pixels) -> Self:
-        """From an RGB photo."""
-        size = np.array(image.shape[1::-1])
-        cells = np.rint(size * WHOLE_SIDE / np.sqrt(size.prod()) / STRIDE).clip(WINDOW_CELLS, 40)
-        whole = cv2.resize(image, (cells.astype(int) * STRIDE).tolist(), interpolation=cv2.INTER_AREA)
-        return cls(whole, [view_of(image, spot, VIEW_SIDE) for spot in hot_spots(image, SPOTS)])
-
-
 class FlameFinder(nn.Module):
     """Runs on the CPU, so that the same photos are kept with or without a GPU."""
 
@@ -69,15 +45,19 @@ class FlameFinder(nn.Module):
         self.eval().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     @torch.no_grad()
-    def scores(self, views: Views) -> Scores:
-        """Score one photo."""
-        flame = self.head(self.spot_features(views.spots)).sigmoid().max() if views.spots else 0
-        return Scores(float(flame), float(self.window_classes(views.whole)[:, 0].max()))
+    def flame(self, image: Pixels) -> float:
+        """The highest probability of flame among the hot spots of an RGB photo."""
+        spots = [view_of(image, spot, VIEW_SIDE) for spot in hot_spots(image, SPOTS)]
+        return float(self.head(self.spot_features(spots)).sigmoid().max()) if spots else 0
+
+    def fireplace(self, image: Pixels) -> float:
+        """The highest probability of a fireplace, anywhere in an RGB photo."""
+        return float(self.window_classes(image)[:, 0].max())
 
     @torch.no_grad()
     def spot_features(self, spots: Sequence[Pixels]) -> Tensor:
         """(N, FEATURES): the last layer's means, and the finer layers' at the view's middle."""
-        last, finer = self.net.forward_intermediates(_normalised(spots), indices=[0, 1, 2, 4])
+        last, finer = self.net.forward_intermediates(_normalised(spots), indices=[0, 1, 2, 3])
         parts = [last.mean((2, 3))]
         for maps in finer:
             third = maps.shape[2] // 3
@@ -86,10 +66,16 @@ class FlameFinder(nn.Module):
         return torch.cat(parts, 1)
 
     @torch.no_grad()
-    def window_classes(self, whole: Pixels) -> Tensor:
+    def window_classes(self, image: Pixels) -> Tensor:
         """(windows, classes): ImageNet's probabilities in a window that slides over the photo."""
+        size = np.array(image.shape[1::-1])
+        cells = np.rint(size * WHOLE_SIDE / np.sqrt(size.prod()) / STRIDE).clip(WINDOW_CELLS, 40)
+        size_wh = (cells.astype(int) * STRIDE).tolist()
+        whole = cv2.resize(image, size_wh, interpolation=cv2.INTER_AREA)
         maps = F.avg_pool2d(self.net.forward_features(_normalised([whole])), WINDOW_CELLS, 1)
-        return self.net.classifier(self.net.act2(self.net.conv_head(maps))[0].flatten(1).T).softmax(1)
+        return self.net.classifier(self.net.act2(self.net.conv_head(maps))[0].flatten(1).T).softmax(
+            1
+        )
 
     def save(self, path: Path) -> None:
         """Write the weights, the large matrices as 8 bits with a scale for each row."""

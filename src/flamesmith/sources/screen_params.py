@@ -9,7 +9,7 @@ class ScreenParams(Section):
     """Which backgrounds are used, and at what size they are stored."""
 
     flame_threshold: float = Field(
-        0.96, gt=0, le=1, description="Set aside a photo whose flame score is higher; 1 keeps all"
+        0.98, gt=0, le=1, description="Set aside a photo whose flame score is higher; 1 keeps all"
     )
     fireplace_threshold: float = Field(
         0.3, gt=0, le=1, description="The same for its fireplace score"

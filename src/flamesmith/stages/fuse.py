@@ -6,14 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from flamesmith.core.errors import InputError
 from flamesmith.core.files import PACKAGE, work_folder, write_json
 from flamesmith.core.flames import load_flames, save_flames
 from flamesmith.core.progress import track
 from flamesmith.core.shards import read_shard, shard_name, shard_paths, write_shard
 from flamesmith.core.sheets import save_scene_sheet
 from flamesmith.fusion.backgrounds import load_backgrounds
-from flamesmith.fusion.batches import make_scenes
+from flamesmith.fusion.batches import make_scenes, require_fire
 from flamesmith.fusion.params import FuseParams as Params
 from flamesmith.training.balance import balanced_weights
 
@@ -43,11 +42,7 @@ def main(params: Params) -> None:
         for path in shard_paths(work)
         for scene in read_shard(path)
     ]
-    if params.fire_free < 0.5 and len(fires) >= 20 and not any(fires):
-        raise InputError(
-            "No fire fits on these backgrounds: their masks and labelled objects leave no room "
-            "for a flame of `fuse.sizes.smallest`."
-        )
+    require_fire(fires, params)
     counts = {"scenes": len(fires), "fire_free": fires.count(0), "boxes": sum(fires)}
     classes = {"classes": backgrounds.classes, "fire_class": backgrounds.fire_class}
     recipe = {"flames": params.flames, "recipe": params.recipe}

@@ -1,9 +1,9 @@
 """From a folder of weights to finished flames, with no need of the footage behind them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from flamesmith.core.errors import InputError
-from flamesmith.core.files import BUNDLED
 from flamesmith.core.flames import Flame
 from flamesmith.core.params import parse_section
 from flamesmith.training.enlarging import enlarge
@@ -13,12 +13,12 @@ from flamesmith.training.sampling import sample_flames
 FILES = ("gan.safetensors", "ddpm.safetensors", "upscaler.safetensors")
 
 
-def make_bank(models: Path = BUNDLED, count: int = 256, seed: int = 0) -> list[Flame]:
-    """`count` filtered 192×192 flames from a project's `data/models`, or the bundled weights."""
+def make_bank(models: Path, count: int, seed: int, training: Sequence[Flame] = ()) -> list[Flame]:
+    """`count` filtered 192×192 flames, none of them a copy of a `training` flame."""
     if missing := [name for name in FILES if not (models / name).is_file()]:
         raise InputError(
             f"{models} is not a model folder: it has no {', '.join(missing)}. "
             "A project keeps its own in data/models."
         )
     params = parse_section(SampleParams, "sample", {"count": count, "seed": seed})
-    return list(enlarge(sample_flames(models, params)[0], models / FILES[2], seed))
+    return list(enlarge(sample_flames(models, params, training)[0], models / FILES[2], seed))

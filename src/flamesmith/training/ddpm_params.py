@@ -12,7 +12,7 @@ from flamesmith.training.loop_params import Batch, LoopParams, Rate, Steps
 class DdpmParams(LoopParams):
     """The DDPM and its training. The image size is that of the crops."""
 
-    steps: Steps = 12_000
+    steps: Steps = 7000
     channels: Literal[3, 4] = Field(4, description="4 is RGBA; 3 is RGB, and gives rectangles")
     unet: UnetParams = UnetParams()
     schedule: ScheduleParams = ScheduleParams()

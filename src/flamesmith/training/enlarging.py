@@ -12,12 +12,12 @@ from flamesmith.core.flames import Flame
 from flamesmith.core.parallel import run_shards
 from flamesmith.core.progress import track
 from flamesmith.core.resizing import resized
-from flamesmith.nets.devices import autocast, pick_device
+from flamesmith.nets.devices import autocast, pick_device, repeatable
 from flamesmith.nets.images import to_flames, to_tensor
 from flamesmith.nets.upscaler import NOISE_CHANNELS, Upscaler
 from flamesmith.nets.upscaler_params import UpscalerNetParams
 from flamesmith.nets.weights import fitting, load_network, read_weights
-from flamesmith.training.noise import Noise, batches, repeatable
+from flamesmith.training.noise import Noise, batches
 from flamesmith.training.workers import workers_for
 
 SIDE = 192

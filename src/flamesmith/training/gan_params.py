@@ -11,7 +11,7 @@ from flamesmith.training.loop_params import Batch, LoopParams, Rate, Steps
 class GanParams(LoopParams):
     """TCSNGAN and its training. The image size is that of the crops."""
 
-    steps: Steps = 8000
+    steps: Steps = 6000
     channels: Literal[3, 4] = Field(4, description="4 is RGBA; 3 is RGB, and gives rectangles")
     generator: GeneratorParams = GeneratorParams()
     discriminator: DiscriminatorParams = DiscriminatorParams()

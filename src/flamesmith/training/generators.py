@@ -10,7 +10,7 @@ from flamesmith.core.errors import InputError
 from flamesmith.diffusion.samplers import ancestral, dpm_solver, solver_steps
 from flamesmith.diffusion.schedule import Schedule
 from flamesmith.diffusion.schedule_params import ScheduleParams
-from flamesmith.nets.devices import autocast, pick_device
+from flamesmith.nets.devices import autocast, pick_device, repeatable
 from flamesmith.nets.images import to_flames
 from flamesmith.nets.tcsngan_params import GeneratorParams
 from flamesmith.nets.transformer import TransformerGenerator
@@ -18,7 +18,7 @@ from flamesmith.nets.unet import Unet
 from flamesmith.nets.unet_params import UnetParams
 from flamesmith.nets.weights import fitting, load_network, read_weights
 from flamesmith.training.denoiser import Denoiser
-from flamesmith.training.noise import Noise, repeatable
+from flamesmith.training.noise import Noise
 from flamesmith.training.profile import Profile
 from flamesmith.training.sample_params import SamplerParams
 

@@ -1,7 +1,4 @@
-"""Randomness and arithmetic that give each generated flame the same bytes on any worker."""
-
-from collections.abc import Iterator
-from contextlib import contextmanager
+"""Randomness that gives each generated flame the same bytes on any worker."""
 
 import numpy as np
 import torch
@@ -26,15 +23,3 @@ class Noise:
         """The next (flames, *shape) values."""
         values = np.stack([rng.standard_normal(shape, np.float32) for rng in self.rngs])
         return torch.from_numpy(values).to(self.device)
-
-
-@contextmanager
-def repeatable() -> Iterator[None]:
-    """Run networks on one thread, since sums split over several round differently."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.no_grad():
-            yield
-    finally:
-        torch.set_num_threads(threads)

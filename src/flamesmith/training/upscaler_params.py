@@ -10,7 +10,7 @@ from flamesmith.training.loop_params import Batch, LoopParams, Rate, Steps
 class UpscalerParams(LoopParams):
     """The upscaler, the critic that judges its detail, and their training."""
 
-    steps: Steps = 6000
+    steps: Steps = 5000
     network: UpscalerNetParams = UpscalerNetParams()
     critic: DiscriminatorParams = DiscriminatorParams(modules=1)
     batch: Batch = 12
