@@ -44,3 +44,11 @@ def built_project(tmp_path_factory, private_homes):
     from support.projects import build_project
 
     return build_project(tmp_path_factory.mktemp("built") / "my project")
+
+
+@pytest.fixture(scope="session")
+def bank():
+    """A few flames from the bundled weights."""
+    from flamesmith.api import load_bank
+
+    return load_bank(count=16)

@@ -53,11 +53,19 @@ class Run:
         self.step, self.best_score = 0, float("inf")
         self.rows: list[list[float]] = []
         if self.checkpoint.exists():
+            self._resume()
+        if not self.step and trainer.loop.start_from == "bundled":
+            self._validate(0)  # so that training on cannot make them worse
+
+    def _resume(self) -> None:
+        try:
+            read_weights(self.best, self.trainer.kind)
             tensors, saved = read_weights(self.checkpoint, "checkpoint")
-            trainer.restore(tensors)
-            self.step, self.best_score, self.rows = saved["step"], saved["best"], saved["rows"]
-        elif trainer.loop.start_from == "bundled":  # so that training on cannot make them worse
-            self._validate(0)
+        except InputError as damage:
+            print(f"{damage}\nTraining starts again from its first step.")
+            return
+        self.trainer.restore(tensors)
+        self.step, self.best_score, self.rows = saved["step"], saved["best"], saved["rows"]
 
     def finish(self) -> None:
         """Take the steps that are left."""
