@@ -36,7 +36,12 @@ def fresh(photos, bank):
 def test_fuse_takes_any_kind_of_picture_and_leaves_it_unchanged(bank, tmp_path):
     array = cold_picture()
     Image.fromarray(array).save(tmp_path / "a.png")
-    kinds = array, Image.fromarray(array), torch.from_numpy(array).permute(2, 0, 1), tmp_path / "a.png"
+    kinds = (
+        array,
+        Image.fromarray(array),
+        torch.from_numpy(array).permute(2, 0, 1),
+        tmp_path / "a.png",
+    )
     samples = [fuse(image, bank, seed=1) for image in kinds]
     image, target = samples[0]
     assert len(set(pictures(samples))) == 1

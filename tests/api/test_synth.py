@@ -52,7 +52,9 @@ def test_any_number_of_workers_gives_the_same_bytes(photos, built_project, tmp_p
 
 def test_a_second_run_replaces_the_first(photos, built_project, tmp_path):
     command(*synth(photos, tmp_path, built_project, "--count", 20))
-    command(*synth(photos, tmp_path, built_project / "data/models", "--count", 5, "--format", "coco"))
+    command(
+        *synth(photos, tmp_path, built_project / "data/models", "--count", 5, "--format", "coco")
+    )
     assert len(list(tmp_path.glob("images/*/*.jpg"))) == 5
     assert not (tmp_path / "labels").exists()
     assert "VisiFire" not in (tmp_path / "README.md").read_text(encoding="utf-8")

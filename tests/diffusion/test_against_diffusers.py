@@ -27,7 +27,9 @@ def both_trajectories(predict, params, variance, shape):
         x = theirs.step(predict(x, t[None]), t, x, generator=rng).prev_sample
     rng.set_state(state)
     schedule = Schedule(params)
-    return ancestral(predict, schedule, start, lambda: torch.randn(shape, generator=rng), variance), x
+    return ancestral(
+        predict, schedule, start, lambda: torch.randn(shape, generator=rng), variance
+    ), x
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -64,7 +66,7 @@ def test_the_fast_solver():
 @pytest.mark.slow
 @torch.no_grad()
 def test_a_whole_trajectory_of_a_published_model():
-    """Both schedulers are given the network's prediction at our x_t, so that it runs once a step."""
+    """Both schedulers get the network's prediction at our x_t, so that it runs once a step."""
     from diffusers import DDPMScheduler, UNet2DModel
 
     name = "google/ddpm-cifar10-32"

@@ -52,7 +52,9 @@ def test_a_fixed_camera_keeps_every_still_and_its_mask():
     save(Path("site/gate/0.jpg"), cold_picture(seed=1))
     found, rejected = screened()
     assert not rejected
-    assert [(b.camera, bool(b.mask)) for b in found.items] == [("gate", False)] + [("yard", True)] * 4
+    assert [(b.camera, bool(b.mask)) for b in found.items] == [("gate", False)] + [
+        ("yard", True)
+    ] * 4
     assert len({b.group for b in found.items}) == 2
 
 

@@ -12,6 +12,7 @@ from flamesmith.core.progress import track
 from flamesmith.formats.classes import says_no_fire
 from flamesmith.formats.source import read_source
 from flamesmith.release.manifest import STARTER
+from flamesmith.sources.scored_photos import scored_photos
 
 RAW = Path("data/raw")
 ROLES = {
@@ -27,7 +28,7 @@ REJECTS_SHOWN = 5
 def check_source(role: str, path: Path, flame_class: str | None) -> list[str]:
     """Refuse a source that its stage could not use. Return what the user should know of it."""
     try:
-        found = read_source(path, flame_class if role == "flames" else None)
+        found = read_source(path, None if role == "backgrounds" else flame_class)
     except InputError as error:
         raise InputError(f"--{role}: {error}") from error
     if role == "flames" and not any(found.flames(picture) for picture in found.pictures):
@@ -40,6 +41,8 @@ def check_source(role: str, path: Path, flame_class: str | None) -> list[str]:
                 else "Give the folder or zip that holds the pictures and their labels."
             )
         )
+    if role == "test":
+        scored_photos({str(path): found})
     lines = [f"{role}: {len(found.pictures)} pictures ({found.format}) in {path}"]
     lines += [f"  left out {r.name}: {r.reason}" for r in found.rejected[:REJECTS_SHOWN]]
     if len(found.rejected) > REJECTS_SHOWN:

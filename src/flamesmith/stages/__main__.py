@@ -1,6 +1,5 @@
 """Run one stage in the current project: `python -m flamesmith.stages NAME`."""
 
-import os
 import sys
 from importlib import import_module
 
@@ -11,12 +10,6 @@ from flamesmith.core.exits import TRY_AGAIN, errors_as_messages
 from flamesmith.core.lifetime import exit_with
 from flamesmith.core.params import read_params
 from flamesmith.stages.catalogue import SECTIONS, parse_params
-
-NO_PHONING_HOME = {
-    "NO_ALBUMENTATIONS_UPDATE": "1",
-    "DO_NOT_TRACK": "1",
-    "HF_HUB_DISABLE_TELEMETRY": "1",
-}
 
 
 def dvc_processes() -> list[psutil.Process]:
@@ -32,7 +25,6 @@ def dvc_processes() -> list[psutil.Process]:
 
 def main() -> None:
     """Check every section of the params, so that no work precedes a typo, then run the stage."""
-    os.environ.update(NO_PHONING_HOME)
     exit_with(dvc_processes())  # DVC leaves its stage running when it is killed
     with errors_as_messages(system_fault=TRY_AGAIN):
         if len(sys.argv) != 2 or (name := sys.argv[1]) not in SECTIONS:

@@ -14,14 +14,13 @@ from flamesmith.core.sheets import save_scene_sheet
 from flamesmith.fusion.backgrounds import load_backgrounds
 from flamesmith.fusion.batches import make_scenes, require_fire
 from flamesmith.fusion.params import FuseParams as Params
-from flamesmith.training.balance import balanced_weights
+from flamesmith.training.balance import MAX_CLIP_SHARE, balanced_weights
 
 BANK = Path("data/bank")
 REAL = Path("data/crops/train_full")
 EXPOSURE = Path("data/crops/exposure.json")
 SCREENED = Path("data/screened")
 SCENES = Path("data/scenes")
-MAX_CLIP_SHARE = 0.2
 
 
 def main(params: Params) -> None:
