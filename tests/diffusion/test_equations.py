@@ -32,8 +32,8 @@ def test_single_steps_add_up_to_the_closed_form():
     x = torch.full((50_000,), 2.0)
     for step in range(300):
         x = SCHEDULE.diffuse_once(x, torch.tensor([step]), torch.randn_like(x))
-    assert x.mean() == pytest.approx(2 * SCHEDULE.signal[299], abs=0.01)
-    assert x.std() == pytest.approx(SCHEDULE.noise[299], abs=0.01)
+    assert x.mean().item() == pytest.approx(2 * SCHEDULE.signal[299].item(), abs=0.01)
+    assert x.std().item() == pytest.approx(SCHEDULE.noise[299].item(), abs=0.01)
 
 
 def test_the_posterior_follows_from_bayes_rule():
@@ -73,7 +73,8 @@ def test_the_full_sampler_recovers_a_gaussian(variance):
     assert (x.mean().item(), x.std().item()) == pytest.approx((MEAN, SPREAD), abs=0.006)
 
 
-def test_the_fast_solver_follows_the_exact_flow():
+@pytest.mark.parametrize(("steps", "error"), [(16, 0.05), (64, 0.01)])
+def test_the_fast_solver_follows_the_exact_flow(steps, error):
     start = normal(1, 1000)
-    end = dpm_solver(ideal, SCHEDULE, start, solver_steps(SCHEDULE, 16), clip=False)
-    torch.testing.assert_close(end, MEAN + SPREAD * start, atol=0.04, rtol=0)
+    end = dpm_solver(ideal, SCHEDULE, start, solver_steps(SCHEDULE, steps), clip=False)
+    torch.testing.assert_close(end, MEAN + SPREAD * start, atol=error, rtol=0)

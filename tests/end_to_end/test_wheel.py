@@ -10,10 +10,14 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.slow
-def test_a_wheel_makes_a_project_that_runs(tmp_path):
-    site = tmp_path / "site"
-    run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, ROOT)
+def test_an_install_from_a_git_url_makes_scenes_and_a_project(tmp_path):
+    """pip builds the wheel from the last commit."""
+    site, url = tmp_path / "site", f"git+{ROOT.as_uri()}"
+    run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, url)
     flamesmith("init", "p", cwd=tmp_path, env={"PYTHONPATH": str(site)})
+    where = "--backgrounds", "p/data/raw/backgrounds", "--out", "scenes"
+    flamesmith("synth", *where, "--count", 20, cwd=tmp_path, env={"PYTHONPATH": str(site)})
+    assert len(list(tmp_path.glob("scenes/images/*/*.jpg"))) == 20
 
     project = tmp_path / "p"
     assert (project / "src/flamesmith").resolve() == site / "flamesmith"

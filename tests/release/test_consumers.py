@@ -116,7 +116,7 @@ def test_webdataset_reads_the_shards(release, scenes):
 
 @pytest.mark.skipif(
     "ULTRALYTICS_PATH" not in os.environ,
-    reason="Ultralytics is no dependency: docs/training-a-detector.md says how to run this",
+    reason="Ultralytics is no dependency: docs/architecture.md says how to run this",
 )
 @pytest.mark.parametrize(
     ("fmt", "model"), [(Format.YOLO, "yolo11n.yaml"), (Format.YOLO_SEG, "yolo11n-seg.yaml")]

@@ -17,7 +17,7 @@ from flamesmith.sources.regions import NO_FLAME, Patch, UnusableError, cut_flame
 from flamesmith.stages import crop, ingest
 
 BOX = (100, 60, 196, 156)
-BANNER = np.s_[14:26, 60:230]
+BANNER = np.s_[14:26, 60:215]
 
 
 def frame(seed, box=BOX, banner=False):
@@ -82,8 +82,14 @@ def write_source(frames):
     save(source / "classes.txt", "fire\n")
     for number in range(frames):
         name = f"clip{number // 8}_frame_{number % 8:03}"
-        save(source / f"images/{name}.png", frame(number // 8)[0])
-        save(source / f"labels/{name}.txt", "0 0.4625 0.45 0.3 0.4\n0 0.85 0.8 0.2 0.3\n")
+        left, top = 10 + number // 8 % 3 * 70, 10 + number // 24 * 110
+        image = frame(number // 8, (left, top, left + 96, top + 96))[0]
+        image[-4:] = number  # or the frames of a clip would be dropped as copies
+        save(source / f"images/{name}.png", image)
+        save(
+            source / f"labels/{name}.txt",
+            f"0 {(left + 48) / 320} {(top + 48) / 240} 0.3 0.4\n0 0.89 0.8 0.2 0.3\n",
+        )
     ingest.main(ingest.Params())
 
 

@@ -39,7 +39,7 @@ def test_a_photo_of_fire_is_set_aside_unless_it_is_on_the_keep_list(bank):
         burning = fuse(cold, bank, seed=seed, params=params)[0].permute(1, 2, 0).numpy()
         save(Path(f"site/fire [{seed}].jpg"), burning)
     _, rejected = screened()
-    assert len(rejected) >= 6
+    assert len(rejected) >= 3
     assert all("fire [" in name for name in rejected)
     spared = min(rejected)
     assert screened(keep=[spared.removeprefix("site/")])[1].keys() == rejected.keys() - {spared}

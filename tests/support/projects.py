@@ -12,7 +12,7 @@ TINY = [
         for net in ("gan", "ddpm", "upscaler")
         for name in ("steps", "validate_every")
     ),
-    "crop.max_pictures=96",
+    "crop.max_pictures=100",
     "evaluate.count=16",
     "evaluate.solver_steps=6",
     "sample.count=16",

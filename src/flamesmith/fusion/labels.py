@@ -9,6 +9,7 @@ from flamesmith.fusion.sprites import Sprite
 
 VISIBLE = 64  # alpha from which a pixel counts as flame
 MIN_CONTRAST = 28  # mean change that a flame must make, in its most changed channel
+MIN_RED = 128  # mean red of a flame as it shows
 MIN_SIDE = 3
 FRINGE = 2  # pixels of fainter flame that may lie outside a box
 
@@ -18,8 +19,8 @@ Edges = tuple[int, int, int, int]
 def burn(image: Pixels, flame: Sprite, class_id: int) -> list[SceneObject]:
     """Lay a fire on `image`, in place, and label it.
 
-    Pieces that touch or lie close together are one object. A piece that is too small or too
-    faint to be labelled is not drawn either, so that picture and labels always agree.
+    Pieces that touch or lie close together are one object. A piece that is too small, too
+    faint or too cold to be labelled is not drawn either, so that picture and labels always agree.
     """
     behind = image[flame.spot.within(image)[0]]
     lit = flame.over(behind)
@@ -29,7 +30,8 @@ def burn(image: Pixels, flame: Sprite, class_id: int) -> list[SceneObject]:
     for x1, y1, x2, y2 in _pieces(visible):
         piece = visible[y1:y2, x1:x2]
         contrast = max(cv2.mean(change[y1:y2, x1:x2], piece))
-        if min(piece.shape) < MIN_SIDE or contrast < MIN_CONTRAST:
+        red, _, blue, *_ = cv2.mean(lit[y1:y2, x1:x2], piece)
+        if min(piece.shape) < MIN_SIDE or contrast < MIN_CONTRAST or red < max(blue, MIN_RED):
             continue
         around = np.s_[max(y1 - FRINGE, 0) : y2 + FRINGE, max(x1 - FRINGE, 0) : x2 + FRINGE]
         behind[around] = lit[around]
