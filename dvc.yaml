@@ -12,7 +12,7 @@ stages:
 
   screen:  # the same for backgrounds, setting aside those that show flame
     cmd: python pipeline/stage.py screen
-    params: [screen]
+    params: [screen, ingest.flame_class]
     deps: [data/raw/backgrounds, data/raw/test, data/ingested, src/flamesmith/bundled/screen.safetensors,
       src/flamesmith/stages/screen.py, src/flamesmith/core, src/flamesmith/formats,
       src/flamesmith/fusion/backgrounds.py, src/flamesmith/nets/devices.py, src/flamesmith/nets/weights.py,

@@ -15,7 +15,11 @@ def interpreter() -> str:
     """The one that `flamesmith init` or `run` recorded, else the one that `make` built."""
     record = PROJECT / ".flamesmith/python"
     recorded = [os.fsdecode(record.read_bytes())] if record.exists() else []
-    choices = [*recorded, PROJECT / ".venv/bin/python", PROJECT / ".venv/Scripts/python.exe"]
+    choices: list[str | Path] = [
+        *recorded,
+        PROJECT / ".venv/bin/python",
+        PROJECT / ".venv/Scripts/python.exe",
+    ]
     return next((str(choice) for choice in choices if Path(choice).exists()), sys.executable)
 
 

@@ -30,7 +30,7 @@ def main() -> None:
             region.mask(picture.size_wh) for region in source.flames(picture) if region.outlined
         ]
         if masks:
-            flame = np.any(masks, 0)
+            flame = np.array(masks).max(0)
             distance = distance_to(flame)
             inside[picture.clip].append(image[distance_to(~flame) > 1.5])
             near[picture.clip].append(image[(distance > 3) & (distance < 40)])

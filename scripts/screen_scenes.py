@@ -92,7 +92,7 @@ def _burn(image: Floats, flame: Pixels, width: float, height: float, rng: Genera
 def _halo(side: int, radius: float, rng: Generator) -> Floats:
     squares = (np.arange(side, dtype=np.float32) - side / 2) ** 2 / radius**2
     falloff = 1 / (1 + squares + squares[:, None]) ** 2
-    return falloff[..., None] * np.float32([255, rng.uniform(90, 190), rng.uniform(10, 70)])
+    return falloff[..., None] * np.array([255, *rng.uniform((90, 10), (190, 70))], np.float32)
 
 
 def _photographed(image: Floats, rng: Generator) -> Pixels:
@@ -103,4 +103,5 @@ def _photographed(image: Floats, rng: Generator) -> Pixels:
 def compressed(pixels: Pixels, rng: Generator) -> Pixels:
     """Through JPEG, so that nothing looks cleaner than a photo."""
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(70, 98))]
-    return cv2.imdecode(cv2.imencode(".jpg", pixels[..., ::-1], quality)[1], cv2.IMREAD_COLOR_RGB)
+    jpeg = cv2.imencode(".jpg", pixels[..., ::-1], quality)[1]
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB))

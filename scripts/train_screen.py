@@ -102,7 +102,7 @@ def examples(
     """Each training view, and whether it shows flame."""
 
     def pick(items: Sequence[T]) -> T:
-        return items[rng.integers(len(items))]
+        return items[int(rng.integers(len(items)))]
 
     def side() -> int:
         return int(rng.choice([44, 64, VIEW_SIDE]))
@@ -146,7 +146,7 @@ def train_head(finder: FlameFinder, features: Tensor, labels: Tensor) -> None:
 
 def keep_likely_classes(finder: FlameFinder, photos: list[Pixels]) -> None:
     """Cut ImageNet's classes down to the fireplace and those most seen in ordinary places."""
-    seen = sum(finder.window_classes(photo).sqrt().mean(0) for photo in photos)
+    seen = torch.stack([finder.window_classes(photo).sqrt().mean(0) for photo in photos]).sum(0)
     seen[FIRE_SCREEN] = torch.inf
     kept, old = seen.topk(CLASSES).indices, finder.net.classifier
     finder.net.classifier = torch.nn.Linear(old.in_features, CLASSES)

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from support.commands import flamesmith, run
+from support.fusion import cold_picture
 from support.labels import save
 from support.releases import command, files_of
 
@@ -81,3 +82,20 @@ def test_a_file_that_it_did_not_write_is_never_replaced(photos, tmp_path, name):
 def test_bad_input_exits_with_2(tmp_path, arguments, said):
     assert said in flamesmith("synth", *arguments, cwd=tmp_path, code=2).stderr
     assert not any(tmp_path.iterdir())
+
+
+def test_no_validation_or_flame_photo_becomes_a_background(built_project, tmp_path):
+    for folder, names in ("site", "ates"), ("real", "fire"):
+        save(tmp_path / folder / "classes.txt", f"{names}\n")
+    for seed, name in enumerate(["plain", "burning", "scored"]):
+        save(tmp_path / f"site/{name}.jpg", cold_picture(seed=seed))
+    save(tmp_path / "real/train/own.jpg", cold_picture(seed=5))
+    save(tmp_path / "real/valid/scored.jpg", cold_picture(seed=2))
+    for name in "site/burning", "real/train/own", "real/valid/scored":
+        save(tmp_path / f"{name}.txt", "0 0.5 0.5 0.4 0.4\n")
+    options = "--count", 4, "--real", tmp_path / "real", "--flame-class", "ates"
+    command(*synth(tmp_path / "site", tmp_path / "out", built_project, *options))
+    assert sorted(json.loads((tmp_path / "out/left-out.json").read_bytes())) == [
+        "site/burning.jpg: it is labelled with flame or smoke",
+        "site/scored.jpg: it is also a test photo",
+    ]

@@ -9,7 +9,7 @@ import pytest
 from support.fusion import cold_picture
 from torch.utils.data import DataLoader
 
-from flamesmith.api import AddFire, InputError
+from flamesmith.api import AddFire, FuseParams, InputError
 
 CAR = {"pascal_voc": [0, 0, 40, 120], "coco": [0, 0, 40, 120], "yolo": [0.125, 0.5, 0.25, 1]}
 
@@ -31,7 +31,8 @@ def test_fire_joins_the_users_boxes_in_their_format_and_classes(bank, form, car,
 
 @pytest.mark.parametrize("cars", [0, 1])
 def test_boxes_and_masks_stay_on_the_fire(bank, cars):
-    out = pipeline(bank, 1, mask_value=7)(
+    clear = FuseParams(effects={"haze": 0, "camera": 0})
+    out = pipeline(bank, 1, mask_value=7, fuse_params=clear)(
         image=cold_picture(),
         bboxes=[CAR["coco"]] * cars,
         labels=[0] * cars,
@@ -78,3 +79,15 @@ def test_workers_add_different_fires(bank):
 
     loader = DataLoader(range(4), num_workers=2, collate_fn=burnt, multiprocessing_context="fork")
     assert len({*loader, *loader}) == 8
+
+
+@pytest.mark.parametrize(("car", "fire"), [("car", 0), (1, "fire")])
+def test_a_label_of_another_type_than_the_users_is_refused(bank, car, fire):
+    with pytest.raises(InputError, match="type of labels"):
+        pipeline(bank, fire)(image=cold_picture(), bboxes=[CAR["coco"]], labels=[car])
+
+
+def test_a_longer_name_is_not_cut_to_fit_the_users_array(bank):
+    labels = np.array(["car"])
+    out = pipeline(bank, "fire")(image=cold_picture(), bboxes=[CAR["coco"]], labels=labels)
+    assert list(out["labels"][:2]) == ["car", "fire"]

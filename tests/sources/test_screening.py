@@ -92,3 +92,12 @@ def test_no_usable_background_gets_the_reasons():
     save(Path("site/a.jpg"), cold_picture(32, 24))
     with pytest.raises(InputError, match="1 because it is too small"):
         screened()
+
+
+def test_a_camera_may_be_called_testing_and_have_a_jpeg_mask():
+    for seed, camera in enumerate(["gate", "testing"]):
+        save(Path(f"site/{camera}/1.jpg"), cold_picture(seed=seed))
+    save(Path("site/gate/mask.jpg"), np.full((30, 40), 255, np.uint8))
+    found, rejected = screened()
+    assert not rejected
+    assert [(b.camera, bool(b.mask)) for b in found.items] == [("gate", True), ("testing", False)]

@@ -16,6 +16,7 @@ from torchvision import tv_tensors
 from flamesmith.api.bank import Bank, load_bank, settings
 from flamesmith.api.samples import Sample, Target, as_sample
 from flamesmith.api.screening import screen
+from flamesmith.core.params import parse_section
 from flamesmith.core.scenes import Scene
 from flamesmith.core.shards import index_shard, read_scene
 from flamesmith.fusion.backgrounds import load_backgrounds
@@ -78,7 +79,7 @@ class FreshScenes(_Scenes):
     ) -> None:
         params = settings(params)
         if seed is not None:
-            params = FuseParams(**dict(params) | {"seed": seed})
+            params = parse_section(FuseParams, "fuse", dict(params) | {"seed": seed})
         folder = Path(tempfile.mkdtemp(prefix="flamesmith-"))
         weakref.finalize(self, _remove, folder, os.getpid())
         paths = [backgrounds] if isinstance(backgrounds, Path | str) else backgrounds

@@ -57,7 +57,10 @@ def add_fire(
             f"Fire is added to uint8 RGB of at least {MIN_SIDE} px a side, and this picture is "
             f"{image.dtype} of shape {image.shape}. Add it before normalising."
         )
-    objects = [SceneObject(-1, (x1, y1, x2, y2)) for x1, y1, x2, y2 in np.array([*avoid], float)]
+    boxes = np.array([*avoid], float)
+    if len(boxes) and boxes.shape[1:] != (4,):
+        raise InputError("`avoid` is a list of boxes, each x1, y1, x2, y2.")
+    objects = [SceneObject(-1, (x1, y1, x2, y2)) for x1, y1, x2, y2 in boxes]
     scene = compositor.fuse(np.ascontiguousarray(image), rng, objects=objects, mask=mask, fire=True)
     return Scene(scene.image, scene.objects[len(objects) :], scene.made)
 

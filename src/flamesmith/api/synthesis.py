@@ -49,26 +49,31 @@ def synthesise(
     keep: Sequence[str] = (),
     real: "RealSet | None" = None,
     share: float | None = None,
+    flame_class: str | None = None,
 ) -> Exported:
     """Screen the backgrounds, draw flames, and export the scenes with a card and a sheet."""
     check_destination(out, fmt)
     check_room(out, (SHEET, LEFT_OUT))
+    held_out = [one.picture for one in real.pictures if one.split != "train"] if real else []
     with tempfile.TemporaryDirectory(prefix="flamesmith-", ignore_cleanup_errors=True) as scratch:
         flames, screened, exposure = (Path(scratch, n) for n in ("bank", "screened", "exposure"))
         with repeatable(), ThreadPoolExecutor(1) as aside:
             drawing = aside.submit(load_bank, model, seed=params.seed)
-            rejected = screen(backgrounds, screened, params.size, keep).rejected
+            rejected = screen(
+                backgrounds, screened, params.size, keep, flame_class, held_out
+            ).rejected
             bank = drawing.result()
         save_flames(flames, bank.flames)
         bank.exposure.save(exposure)
         found = load_backgrounds(screened)
+        sources = [source for source in screened_sources(screened) if source.role != "test"]
         description = Description(
             classes=found.classes,
             fire_class=found.fire_class,
             coco_ids=found.coco_ids,
             counts=Counts(scenes=params.count),
             recipe=params.recipe,
-            sources=[BUNDLED_SOURCE] * (model is None) + screened_sources(screened),
+            sources=[BUNDLED_SOURCE] * (model is None) + sources,
             weights=bank.weights,
             params={"fuse": params.model_dump()},
         )

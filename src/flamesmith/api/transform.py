@@ -5,6 +5,7 @@ from typing import Any
 
 import albumentations as A
 import numpy as np
+from albumentations.core.label_manager import LabelManager
 from torch.utils.data import get_worker_info
 
 from flamesmith.api.bank import Bank, settings
@@ -71,7 +72,7 @@ class AddFire(A.BasicTransform):
 
     def _with_boxes(self, boxes: Floats, scene: Scene, **_: Any) -> Floats:
         rows = [
-            [*(thing.xyxy / _scale(scene.image)), *self._columns(thing.class_id)]
+            [*(thing.xyxy / _scale(scene.image)), *self._columns(thing.class_id, boxes)]
             for thing in scene.objects
         ]
         if rows and len(boxes) and len(rows[0]) != boxes.shape[1]:
@@ -80,7 +81,7 @@ class AddFire(A.BasicTransform):
             )
         return np.array([*boxes, *rows], np.float32) if rows else boxes
 
-    def _columns(self, class_id: int) -> list[float]:
+    def _columns(self, class_id: int, others: Floats) -> list[float]:
         """Inside a Compose, label fields travel as numbers in the boxes' last columns."""
         label = self.label if class_id == FIRE else self.smoke_label
         values = label if isinstance(label, tuple) else (label,)
@@ -88,9 +89,10 @@ class AddFire(A.BasicTransform):
         fields = boxes.params.label_fields or ()
         if (plain := len(values) - len(fields)) < 0:
             raise InputError(f"AddFire needs a tuple with a label for each of {list(fields)}.")
+        columns = zip(fields, values[plain:], range(-len(fields), 0), strict=True)
         encoded = [
-            boxes.label_manager.process_field("bboxes", field, [value]).item()
-            for field, value in zip(fields, values[plain:], strict=True)
+            _encode(boxes.label_manager, field, value, others[:1, column] if len(others) else None)
+            for field, value, column in columns
         ]
         return [*values[:plain], *encoded]
 
@@ -111,6 +113,18 @@ class AddFire(A.BasicTransform):
             else value
             for key, value in data.items()
         }
+
+
+def _encode(labels: LabelManager, field: str, value: Any, other: Floats | None) -> float:
+    """albumentations would garble every label of a field that mixes names and numbers."""
+    theirs = value if other is None else labels.restore_field("bboxes", field, other)[0]
+    if isinstance(theirs, str) != isinstance(value, str):
+        raise InputError(f"AddFire's label {value!r} is not of the type of {field}: {theirs!r}.")
+    code = labels.process_field("bboxes", field, [value]).item()
+    kept = labels.metadata["bboxes"][field]
+    if kept.dtype is not None and kept.dtype.kind == "U":  # or a longer name would be cut short
+        kept.dtype = np.dtype(str)
+    return code
 
 
 def _burning(image: Pixels, scene: Scene, **_: Any) -> Pixels:

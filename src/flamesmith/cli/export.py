@@ -20,7 +20,7 @@ ShareOption = Annotated[
     typer.Option(help="With --real, the synthetic share of training. Default: the card's."),
 ]
 FlameClassOption = Annotated[
-    str | None, typer.Option(help="With --real, its flame class, if the name is unusual.")
+    str | None, typer.Option(help="The flame class in your labels, if its name is unusual.")
 ]
 
 

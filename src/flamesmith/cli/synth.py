@@ -58,10 +58,18 @@ def synth(
             raise InputError(f"{out} lies among the backgrounds. Choose a folder outside {path}.")
     if workers:
         os.environ["FLAMESMITH_WORKERS"] = str(workers)
-    real_set = real_set_for(out, real, share, flame_class)
+    real_set = real_set_for(out, real, share, flame_class if real else None)
     from flamesmith.api.synthesis import synthesise
 
     done = synthesise(
-        backgrounds, out, params, fmt, model=model, keep=keep or (), real=real_set, share=share
+        backgrounds,
+        out,
+        params,
+        fmt,
+        model=model,
+        keep=keep or (),
+        real=real_set,
+        share=share,
+        flame_class=flame_class,
     )
     print(done.summary(out))

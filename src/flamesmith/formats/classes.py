@@ -59,8 +59,12 @@ def flame_classes(classes: Sequence[str], wanted: str | None = None) -> tuple[st
     """The classes that `wanted` names or, where it names none of them, those called fire."""
     if named := named_classes(classes, wanted):
         return named
-    if doubtful := [name for name in classes if _hints_at_flame(name) and not is_flame(name)]:
-        raise InputError(f"Cannot tell whether {doubtful[0]!r} is flame. {ask_for_class(classes)}")
+    doubtful = [name for name in classes if _hints_at_flame(name) and not is_flame(name)]
+    if doubtful and not (wanted and any(map(is_flame, wanted.split(",")))):
+        raise InputError(
+            f"Cannot tell whether {doubtful[0]!r} is flame. {ask_for_class(classes)} "
+            "If none of them is, name `fire`."
+        )
     return tuple(filter(is_flame, classes))
 
 

@@ -40,9 +40,9 @@ def read_header(path: Path) -> Header:
     with _opened(path) as image:
         orientation = _orientation(image)
         size = image.size if orientation < 5 else (image.height, image.width)
-        if (ending := _LAST_BYTES.get(image.format or "")) and image.fp:
-            image.fp.seek(-len(ending), os.SEEK_END)
-            if image.fp.read() != ending:
+        if (ending := _LAST_BYTES.get(image.format or "")) and (file := getattr(image, "fp", None)):
+            file.seek(-len(ending), os.SEEK_END)
+            if file.read() != ending:
                 image.draft(None, (1, 1))
                 image.load()
         return Header(size, orientation, image.has_transparency_data)
@@ -114,7 +114,7 @@ def _orientation(image: Image.Image) -> int:
         orientation = image.getexif().get(ExifTags.Base.Orientation)
     except (SyntaxError, struct.error):  # damaged metadata does not spoil the pixels
         return 1
-    return int(orientation) if orientation in range(1, 9) else 1
+    return int(orientation) if orientation and orientation in range(1, 9) else 1
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from flamesmith.formats import shapes
-from flamesmith.formats.classes import UNNAMED
+from flamesmith.formats.classes import UNNAMED, plain
 from flamesmith.formats.drafts import Draft, Labels, stated_size
 from flamesmith.formats.labelled import Region, Size
 from flamesmith.formats.text import number
@@ -31,7 +31,7 @@ def _regions(drawn: list[dict[str, Any]], size_wh: Size) -> Iterator[Region]:
     for shape in drawn:
         label = str(shape.get("label") or UNNAMED).strip()
         points = [(number(x), number(y)) for x, y in shape["points"]]
-        match shape.get("shape_type") or "polygon":
+        match plain(str(shape.get("shape_type") or "polygon")):
             case "rectangle":  # two corners, or all four from X-AnyLabeling
                 xs, ys = zip(*points, strict=True)
                 yield shapes.box(label, (min(xs), min(ys), max(xs), max(ys)))

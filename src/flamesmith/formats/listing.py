@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from flamesmith.formats.classes import says_no_fire
 from flamesmith.formats.images import IMAGE_SUFFIXES
 from flamesmith.formats.rejects import BadFile, Reject
 
@@ -38,6 +39,11 @@ def suffix_of(name: str) -> str:
 def is_under(name: str, folder: str) -> bool:
     """Whether a name lies in a folder, at any depth."""
     return not folder or name.startswith(folder + "/")
+
+
+def in_no_fire_folder(name: str) -> bool:
+    """Whether a folder above a file says that it is fire-free."""
+    return any(map(says_no_fire, name.split("/")[:-1]))
 
 
 def portable(path: str) -> str:
@@ -126,6 +132,7 @@ class Listing:
             for name, place in places.items()
             if is_under(f"{place}/", home)
             and (not named or named not in self._folder_names or named in place.split("/"))
+            and (not in_no_fire_folder(name) or in_no_fire_folder(f"{label_file}/{written}"))
         ]
 
     @staticmethod
@@ -152,6 +159,7 @@ class Listing:
 
 _ROLES = {"images", "image", "img", "imgs", "jpegimages", "frames"}
 _ROLES |= {"labels", "label", "annotations", "masks", "mask"}
+_VALIDATION = {"val", "valid", "validation"}
 
 
 def _and_above(folder: str) -> Iterator[str]:
@@ -171,6 +179,7 @@ def _likeness(name: str, written: str, label_file: str) -> tuple[int, ...]:
     written_folders = folder_of(written).casefold().split("/")
     label_folders = folder_of(label_file).casefold().split("/")
     hints = {*label_folders, *stem_of(label_file).casefold().replace("-", "_").split("_")}
+    hints |= _VALIDATION if hints & _VALIDATION else set()
     return (
         len(os.path.commonprefix([folders, label_folders])),  # noqa: RUF071
         len(os.path.commonprefix([folders[::-1], written_folders[::-1]])),  # noqa: RUF071

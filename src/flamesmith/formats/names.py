@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-from flamesmith.formats.classes import says_no_fire
 from flamesmith.formats.labelled import Split
 from flamesmith.formats.listing import folder_of, stem_of
 
@@ -31,11 +30,6 @@ def split_named(word: str) -> Split | None:
 def split_of_folder(folder: str) -> Split | None:
     """The split of the innermost folder that is named for one."""
     return next(filter(None, map(split_named, reversed(folder.split("/")))), None)
-
-
-def in_no_fire_folder(name: str) -> bool:
-    """Whether a folder above a file says that it is fire-free."""
-    return any(map(says_no_fire, name.split("/")[:-1]))
 
 
 def roboflow_original(name: str) -> str | None:

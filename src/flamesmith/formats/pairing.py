@@ -8,11 +8,11 @@ from pathlib import Path
 from flamesmith.formats import video
 from flamesmith.formats.detect import Found, looks_like_labels
 from flamesmith.formats.drafts import Draft
-from flamesmith.formats.listing import Listing, folder_of, is_under, stem_of
+from flamesmith.formats.images import IMAGE_SUFFIXES
+from flamesmith.formats.listing import Listing, folder_of, is_under, stem_of, suffix_of
 from flamesmith.formats.rejects import BadFile, Reject
 from flamesmith.formats.text import well_formed
 
-CAMERA_MASK = "mask.png"
 _ONE_FILE_AN_IMAGE = ("voc", "labelme")
 
 
@@ -26,6 +26,11 @@ class Pair:
     frame: int | None = None
 
 
+def is_camera_mask(name: str) -> bool:
+    """Whether a file is mask.png, or the same in another image format."""
+    return stem_of(name).lower() == "mask" and suffix_of(name) in IMAGE_SUFFIXES
+
+
 class Pairing:
     """The images of a source with their labels. Frames are written under `unpack_to`."""
 
@@ -35,9 +40,7 @@ class Pairing:
         self._frames: dict[str, list[tuple[video.FrameName, Draft]]] = defaultdict(list)
         self.rejected: list[Reject] = []
         self.pairs = {
-            name: Pair(listing.path(name))
-            for name in listing.images
-            if name.rpartition("/")[2].lower() != CAMERA_MASK
+            name: Pair(listing.path(name)) for name in listing.images if not is_camera_mask(name)
         }
         for draft in found.drafts:
             try:
@@ -48,11 +51,11 @@ class Pairing:
             try:
                 self._unpack(name)
             except (BadFile, OSError) as error:
-                fault = error if isinstance(error, BadFile) else BadFile(str(error.strerror))
+                cause = error if isinstance(error, BadFile) else BadFile(str(error.strerror))
                 images = [f"{name}: {draft.image}" for _, draft in self._frames[name]]
-                self.rejected += [fault.reject(image) for image in images or [name]]
-        for name, fault in found.broken.items():
-            self._blame(name, fault)
+                self.rejected += [cause.reject(image) for image in images or [name]]
+        for name, cause in found.broken.items():
+            self._blame(name, cause)
 
     def _image_of(self, draft: Draft) -> str | None:
         """A file of its own goes by its own name first: the name inside goes stale on renaming."""

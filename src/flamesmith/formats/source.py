@@ -10,13 +10,13 @@ from flamesmith.core.errors import InputError
 from flamesmith.core.progress import track
 from flamesmith.formats import fitting, names
 from flamesmith.formats.archives import unpack_zip
-from flamesmith.formats.classes import FIRE, flame_classes, says_no_fire
+from flamesmith.formats.classes import FIRE, flame_classes, may_show_fire, says_no_fire
 from flamesmith.formats.credits import find_credit
 from flamesmith.formats.cutouts import as_cutout
 from flamesmith.formats.detect import find_labels
 from flamesmith.formats.images import IMAGE_SUFFIXES, Header, read_header
 from flamesmith.formats.labelled import LabelledSet, Picture, Region, Split
-from flamesmith.formats.listing import Listing, folder_of, is_litter, stem_of
+from flamesmith.formats.listing import Listing, folder_of, in_no_fire_folder, is_litter, stem_of
 from flamesmith.formats.pairing import Pair, Pairing
 from flamesmith.formats.rejects import BadFile, Reject, require_mostly_read
 from flamesmith.formats.split_lists import declared_splits
@@ -95,7 +95,9 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def _is_loose(entry: Path) -> bool:
-    return entry.name.lower() in _PARTS if entry.is_dir() else entry.suffix.lower() != ".zip"
+    if entry.is_dir():
+        return entry.name.lower() in _PARTS or bool(names.split_named(entry.name))
+    return entry.suffix.lower() != ".zip"
 
 
 def _temporary_folder() -> Path:
@@ -159,7 +161,7 @@ def _pictures(
     for name, header in headers.items():
         try:
             fitted = [r for draft in pairs[name].drafts for r in fitting.fit(draft, header, shrunk)]
-            fire_free = no_fire or names.in_no_fire_folder(name)
+            fire_free = no_fire or in_no_fire_folder(name)
             picture = _picture(name, pairs[name], header, fitted, splits.get(name), fire_free)
             if header.has_alpha and not fire_free and folder_of(name) not in labelled_folders:
                 picture = as_cutout(picture) or picture
@@ -171,6 +173,10 @@ def _pictures(
             reason = "a point, a line, a tag or an empty shape was skipped"
             rejected.append(Reject(name, reason, f"{dropped} of {len(fitted)}", whole=False))
     return pictures
+
+
+def _any_fire(regions: Iterable[Region]) -> bool:
+    return any(may_show_fire(region.label) for region in regions)
 
 
 def _picture(
@@ -189,5 +195,7 @@ def _picture(
         if draft.format in ("coco", "via", "cvat"):  # one file for a split: instances_val.json
             split = split or names.split_named(stem_of(draft.label_file))
     clip, frame = (pair.clip, pair.frame) if pair.clip else names.clip_and_frame(name)
-    labelled = bool(regions) or negative
+    drawn = (region for draft in pair.drafts for region in draft.regions)
+    lost_fire = len(regions) < len(fitted) and _any_fire(drawn) and not _any_fire(regions)
+    labelled = (bool(regions) and not lost_fire) or negative
     return Picture(name, pair.path, header.size_wh, regions, labelled, split, clip, frame)

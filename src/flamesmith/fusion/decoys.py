@@ -41,7 +41,7 @@ def paint(image: Pixels, free: Pixels | None, rng: Generator) -> None:
     smooth = cv2.blur(patch, (3, 3))
     seed = smooth[len(patch) // 2, patch.shape[1] // 2].astype(float)
     reach = rng.uniform(18, 55)
-    thing = cv2.inRange(smooth, seed - reach, seed + reach)
+    thing: Pixels = cv2.inRange(smooth, seed - reach, seed + reach)
     oval = np.zeros_like(thing)
     size = patch.shape[1], patch.shape[0]
     cv2.ellipse(oval, ((size[0] / 2, size[1] / 2), size, 0), (255,), cv2.FILLED)

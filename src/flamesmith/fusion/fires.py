@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import cv2
 import numpy as np
@@ -102,7 +103,7 @@ class FireBuilder:
         return Fire(replace(self._sprite(spot, rgb, alpha, made), opacity=self.opacity), shadow)
 
     def _choose(self, side: float, rng: Generator) -> tuple[str, float, list[Flame]]:
-        flames = [self.bank[rng.integers(len(self.bank))]]
+        flames = [self.bank[int(rng.integers(len(self.bank)))]]
         if self.candles:
             return "candle", log_uniform(rng, 0.28, 0.7), flames
         if side < 24 or rng.random() >= self.effects.clusters:
@@ -137,7 +138,7 @@ class FireBuilder:
         )
         return self._sprite(spot, (shading[..., None] * wax).astype(np.uint8), alpha, {})
 
-    def _sprite(self, spot: Spot, rgb: Pixels, alpha: Floats, made: dict[str, object]) -> Sprite:
+    def _sprite(self, spot: Spot, rgb: Pixels, alpha: Floats, made: dict[str, Any]) -> Sprite:
         pixels = cv2.resize(premultiplied(rgb, alpha), (spot.width, spot.height))
         return Sprite.cut(spot, pixels, self.image, self.ground.free, made)
 

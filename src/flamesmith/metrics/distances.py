@@ -1,5 +1,7 @@
 """How far apart two sets of features (N, D) and (M, D) are."""
 
+from typing import Any
+
 import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import rel_entr
@@ -9,7 +11,8 @@ from flamesmith.core.arrays import Floats
 
 def frechet_distance(first: Floats, second: Floats) -> float:
     """‖μ₁ − μ₂‖² + tr(Σ₁ + Σ₂ − 2√(Σ₁Σ₂)). It is biased upwards for small sets."""
-    means, roots = [], []
+    means: list[Floats] = []
+    roots: list[Any] = []
     for features in (first.astype(float), second.astype(float)):
         means.append(features.mean(0))
         centred = (features - means[-1]) / np.sqrt(max(len(features) - 1, 1))

@@ -70,7 +70,7 @@ def create_project(
         for name, text in {
             ".gitignore": GITIGNORE,
             "README.md": README,
-            PARAMS_FILE: params,
+            PARAMS_FILE.name: params,
         }.items():
             (project / name).write_text(text, encoding="utf-8", newline="\n")
         start_repository(project, url)

@@ -28,7 +28,7 @@ REJECTS_SHOWN = 5
 def check_source(role: str, path: Path, flame_class: str | None) -> list[str]:
     """Refuse a source that its stage could not use. Return what the user should know of it."""
     try:
-        found = read_source(path, None if role == "backgrounds" else flame_class)
+        found = read_source(path, flame_class)
     except InputError as error:
         raise InputError(f"--{role}: {error}") from error
     if role == "flames" and not any(found.flames(picture) for picture in found.pictures):

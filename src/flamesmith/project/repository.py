@@ -21,7 +21,7 @@ def remote_url(project: Path, wanted: str | None) -> str:
     except ValueError as error:
         raise InputError(f"--remote is not a URL: {error}") from error
     if "://" in wanted and parts.scheme != "file":
-        if parts.password or parts.query:
+        if parts.password or parts.query or (parts.username and parts.scheme.startswith("http")):
             raise InputError(
                 "--remote holds a credential, and the URL goes into git. Leave it out, then add "
                 f"it with `dvc remote modify --local {REMOTE_NAME} OPTION VALUE`."

@@ -43,7 +43,8 @@ class Merge:
         if dropped := [description.classes[n] for n, found in self._ids.items() if found is None]:
             self.notes.append(f"The real set does not label {', '.join(dropped)}, so nor do these.")
         boxed = any(map(is_smoke, description.classes))
-        self._smoke = None if boxed else _match("smoke", names)
+        others = ["" if number == fire else name for number, name in enumerate(names)]
+        self._smoke = None if boxed else _match("smoke", others)
         labelled = {fire, self._smoke, *self._ids.values()}
         if unlabelled := [name for n, name in enumerate(names) if n not in labelled]:
             self.notes.append(

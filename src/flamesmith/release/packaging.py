@@ -57,7 +57,7 @@ def write_release(scenes: Path, folder: Path, description: Description) -> Manif
             f"The shards in {scenes} hold {counts.scenes:,} scenes instead of "
             f"{description.counts.scenes:,}. Delete that folder and run again."
         )
-    manifest = Manifest(**dict(description) | {"counts": counts, "shards": shards})
+    manifest = Manifest.model_validate(dict(description) | {"counts": counts, "shards": shards})
     with atomic(folder / CARD) as partial:
         partial.write_bytes(render_card(manifest).encode())
     write_json(folder / MANIFEST, manifest.as_json())

@@ -28,12 +28,18 @@ class RealPicture:
     objects: list[SceneObject]
 
     def encoded(self, suffixes: tuple[str, ...]) -> tuple[str, bytes]:
-        """The file as it is if every trainer sees it as its labels do; else an upright JPEG."""
+        """The file as it is if every trainer sees it as its labels do; else an upright JPEG.
+
+        One that says where it was taken is encoded afresh too, which drops its metadata.
+        """
         try:
             with Image.open(self.picture.path) as image:
                 suffix = _SUFFIXES.get(image.format or "", "")
-                upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1
-                if suffix in suffixes and upright and image.mode in ("RGB", "L"):
+                exif = image.getexif()
+                plain = (
+                    exif.get(ExifTags.Base.Orientation, 1) == 1 and ExifTags.IFD.GPSInfo not in exif
+                )
+                if suffix in suffixes and plain and image.mode in ("RGB", "L"):
                     image.draft(None, (1, 1))
                     image.load()  # at an eighth of its size, to find a file that is cut short
                     return suffix, self.picture.path.read_bytes()
@@ -64,7 +70,8 @@ def read_real(path: Path, flame_class: str | None = None) -> RealSet:
     if unused := len(source.pictures) - len(pictures) + len(source.rejected):
         notes.append(
             f"{unused:,} files of the real set are unlabelled or rejected, and are left out: "
-            "`flamesmith inspect` lists the rejects."
+            "`flamesmith inspect` lists the rejects. To use an unlabelled picture as fire-free, "
+            "give it an empty label file, or put it in a folder named no-fire."
         )
     flames = sorted(source.flame_classes, key=lambda name: name.casefold() != "fire")
     classes = Classes.of(source.classes, source.class_ids)
@@ -86,7 +93,7 @@ def _objects(picture: Picture, ids: dict[str, int]) -> list[SceneObject]:
 
 
 def _splits(pictures: list[Picture]) -> tuple[list[str], list[str]]:
-    splits = [picture.split or "train" for picture in pictures]
+    splits: list[str] = [picture.split or "train" for picture in pictures]
     if "val" in splits:
         return splits, ["Validation is the real set's own validation split."]
     training = [number for number, split in enumerate(splits) if split == "train"]

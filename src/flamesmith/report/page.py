@@ -69,7 +69,8 @@ def render_page(project: Path) -> str:
 
 
 def _scenes(release: Release) -> dict[str, Any]:
-    views, boxes, count = [], [], min(len(release), SCENES_MEASURED)
+    views: list[Any] = []
+    boxes, count = [], min(len(release), SCENES_MEASURED)
     for scene in islice(release.scenes(), count):
         if len(views) < SCENES_SHOWN:
             views.append(SceneView.of(scene))

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from flamesmith.formats.classes import FIRE, is_smoke, plain
 from flamesmith.formats.labelled import LabelledSet, Picture
-from flamesmith.formats.pairing import CAMERA_MASK
+from flamesmith.formats.pairing import is_camera_mask
 from flamesmith.formats.source import list_sources, read_source, read_sources
 from flamesmith.formats.video import VIDEO_SUFFIXES
 from flamesmith.sources.index import SourceRecord
@@ -37,7 +37,7 @@ class BackgroundSet:
             folder: file
             for folder in sorted(folders)
             for file in sorted((self.root / folder).glob("[Mm][Aa][Ss][Kk].*"))
-            if file.name.lower() == CAMERA_MASK
+            if is_camera_mask(file.name)
         }
 
 
@@ -52,15 +52,17 @@ class ClassList:
     category_ids: list[int]  # COCO's, where the backgrounds have them
 
 
-def open_backgrounds(path: Path, unpack_to: Path) -> BackgroundSet:
+def open_backgrounds(path: Path, unpack_to: Path, flame_class: str | None = None) -> BackgroundSet:
     """One folder, zip, video or photo."""
-    labelled = read_source(path, None, unpack_to)
+    labelled = read_source(path, flame_class, unpack_to)
     return BackgroundSet(path.resolve().name, labelled, _root(path, unpack_to))
 
 
-def open_project_backgrounds(folder: Path, unpack_to: Path) -> list[BackgroundSet]:
+def open_project_backgrounds(
+    folder: Path, unpack_to: Path, flame_class: str | None
+) -> list[BackgroundSet]:
     """Every source in a folder such as data/raw/backgrounds."""
-    sets = read_sources(folder, None, unpack_to)
+    sets = read_sources(folder, flame_class, unpack_to)
     return [
         BackgroundSet(name, labelled, _root(path, unpack_to / name))
         for path, (name, labelled) in zip(list_sources(folder), sets.items(), strict=True)

@@ -131,7 +131,9 @@ class _Screener:
     ) -> None:
         self.source, self.out, self.params = source, out, params
         self.classes, self.finder = classes, finder
-        self.has_training = any(p.split in (None, "train") for p in source.labelled.pictures)
+        splits = {picture.split for picture in source.labelled.pictures}
+        # Beside other cameras' folders, one named `test` is only a camera.
+        self.is_split = "train" in splits or bool(source.labelled.classes and None in splits)
         self.masks = {
             folder: self._store_mask(f"{source.name}/{folder / file.name}", file)
             for folder, file in source.camera_masks().items()
@@ -163,7 +165,7 @@ class _Screener:
     def _see(self, picture: Picture) -> _Seen | Reject:
         name, params = f"{self.source.name}/{picture.name}", self.params
         listed = is_listed(name, params.keep)
-        if self.has_training and picture.split in ("val", "test"):
+        if self.is_split and not listed and picture.split in ("val", "test"):
             return Reject(picture.name, HELD_OUT)
         if not listed and labelled_as_fire(self.source.labelled, picture):
             return Reject(picture.name, LABELLED_FIRE)

@@ -37,7 +37,7 @@ def main_body(alpha: Floats, seed: Mask) -> Floats:
         return np.zeros_like(alpha)
     body = (mass >= 0.2 * mass.max())[pieces]
     near = distance_to(body) < 0.12 * np.sqrt(body.sum())
-    kept = (np.bincount(pieces[near & solid], minlength=count) > 1)[pieces]
+    kept = (np.bincount(pieces[near & solid], minlength=count) > 1)[pieces.astype(int)]
     return alpha * (1 - ramp(distance_to(kept), 1, 3 + 0.04 * np.sqrt(body.sum())))
 
 
@@ -53,7 +53,7 @@ def lift(image: Pixels, alpha: Floats) -> Pixels:
     # Solve colour = a·own + (1 − a)·back where a is large; lean on nearby flame where it is not.
     unmixed = np.clip((colour - (1 - a) * back) / np.maximum(a, 0.05), 0, 1)
     trust = ramp(a, 0.15, 0.7)
-    own = trust * unmixed + (1 - trust) * front * np.float32([1, 0.9, 0.8])
+    own = trust * unmixed + (1 - trust) * front * np.array([1, 0.9, 0.8], np.float32)
     solid = alpha > 0.5
     full = np.quantile(own[..., 0][solid], 0.65)
     # Smoke between flame and camera lifts every channel alike; fusion adds its own.

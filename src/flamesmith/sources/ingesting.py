@@ -11,7 +11,7 @@ from flamesmith.core.errors import InputError
 from flamesmith.core.files import sha256_file
 from flamesmith.core.parallel import worker_count
 from flamesmith.core.progress import track
-from flamesmith.formats.classes import ask_for_class, require_named_class
+from flamesmith.formats.classes import ask_for_class, is_flame, is_smoke, require_named_class
 from flamesmith.formats.images import read_image
 from flamesmith.formats.labelled import LabelledSet, Picture, Region
 from flamesmith.formats.listing import folder_of
@@ -43,8 +43,13 @@ def require_flames(name: str, labelled: LabelledSet) -> None:
 
 
 def require_flame_sources(sets: Mapping[str, LabelledSet], flame_class: str | None) -> None:
-    """Stop at a flame class that no source has, or at a source with no flames."""
-    require_named_class([name for one in sets.values() for name in one.classes], flame_class)
+    """Stop at a flame class that may be a slip for another, or at a source with no flames.
+
+    Where there is no other class to mean, the name may be that of the test set or the backgrounds.
+    """
+    classes = [name for one in sets.values() for name in one.classes]
+    if not all(is_flame(name) or is_smoke(name) for name in classes):
+        require_named_class(classes, flame_class)
     for name, labelled in sets.items():
         require_flames(name, labelled)
 

@@ -73,7 +73,7 @@ def _sky(image: Pixels, around: Mask) -> Mask:
     pale = image[..., 2] > np.maximum(image[..., 0] * np.float32(0.88), 170)
     count, pieces = cv2.connectedComponents(pale.view(np.uint8), connectivity=4)
     outside = np.bincount(pieces[around], minlength=count)
-    return pale & (outside > 0.3 * np.bincount(pieces.ravel()))[pieces]
+    return pale & (outside > 0.3 * np.bincount(pieces.ravel()))[pieces.astype(int)]
 
 
 def _spread(indices: Floats) -> Floats:

@@ -36,7 +36,7 @@ def find_overlays(frames: Iterable[Pixels], size_wh: tuple[int, int]) -> Mask:
 def _overlay_boxes(frames: list[Pixels]) -> Iterable[tuple[int, int, int, int]]:
     edges = np.stack([_edges(frame) for frame in frames])  # (frame, direction, H, W)
     steady = edges.mean(0) >= STEADY
-    fixed, each = steady.any(0), edges.any(1)
+    fixed, each = steady.max(0), edges.max(1)
     # A clock's digits change, but some stroke is always close by.
     nearby = np.mean([cv2.dilate(e.view(np.uint8), np.ones((3, 5))) for e in each], 0) >= STEADY
     anchored = cv2.dilate(fixed.view(np.uint8), np.ones((3, 15))).view(bool)

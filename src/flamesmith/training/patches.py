@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from flamesmith.core.arrays import Pixels
+from flamesmith.core.arrays import Floats, Pixels
 from flamesmith.core.flames import Flame
 from flamesmith.nets.images import to_tensor
 from flamesmith.training.augment import recolour
@@ -49,7 +49,7 @@ def _cut(flame: Pixels, rng: np.random.Generator) -> Pixels:
     # The patch lies around a place picked in proportion to its alpha, and is turned about it.
     mass = np.cumsum(scaled[..., 3], dtype=np.int64)
     y, x = divmod(int(np.searchsorted(mass, rng.uniform() * mass[-1])), int(width))
-    turn = cv2.getRotationMatrix2D((x, y), rng.normal(0, TURN_DEGREES), 1)
+    turn: Floats = cv2.getRotationMatrix2D((x, y), rng.normal(0, TURN_DEGREES), 1)
     turn[:, 2] += rng.uniform(0.3, 0.7, 2) * SIDE - (x, y)
     patch = cv2.warpAffine(scaled, turn, (SIDE, SIDE), flags=cv2.INTER_CUBIC)
     return patch[:, ::-1] if rng.integers(2) else patch
