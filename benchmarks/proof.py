@@ -9,6 +9,7 @@ Finished detectors' figures are kept in --work, so the same command resumes.
 
 import argparse
 import json
+import statistics
 from functools import cache
 from pathlib import Path
 
@@ -16,7 +17,6 @@ from flamesmith.core.files import write_json
 from flamesmith.detector.examples import Example
 from flamesmith.detector.fitting import detect, train_detector
 from flamesmith.detector.params import DetectorParams
-from flamesmith.detector.proof import summarise
 from flamesmith.detector.scoring import score
 from flamesmith.detector.sets import real_examples, scene_examples
 from flamesmith.formats.source import read_source
@@ -74,7 +74,7 @@ def added(row, settings):
 
 
 def measure(row, settings, scored):
-    paths = [args.work / f"{args.table}-{row}-{seed}.json" for seed in range(args.seeds)]
+    paths = [args.work / f"{row}-{seed}.json" for seed in range(args.seeds)]
     extra = None
     for seed, path in enumerate(paths):
         if not path.exists():
@@ -85,8 +85,14 @@ def measure(row, settings, scored):
                 for name, photos in scored.items()
             }
             write_json(path, figures)
-    seeds = [json.loads(path.read_bytes()) for path in paths]
-    return {name: summarise([figures[name] for figures in seeds]) for name in scored}
+    return [json.loads(path.read_bytes()) for path in paths]
+
+
+def worded(seeds, name, key):
+    """The mean over the seeds and, with several, their standard deviation."""
+    values = [figures[name][key] for figures in seeds if key in figures[name]]
+    spread = f" ± {statistics.stdev(values):.1f}" if len(values) > 1 else ""
+    return f"{statistics.mean(values):.1f}{spread}" if values else ""
 
 
 def main():
@@ -96,10 +102,9 @@ def main():
     print("| Trained on |", *(f"AP50, {name} | False alarms, {name} |" for name in scored))
     print("|---" * (1 + 2 * len(scored)) + "|")
     for row in args.rows or [row for row in rows if row != "peer" or args.peer]:
-        summaries = measure(row, rows[row], scored).values()
-        cells = [summary.get(key) for summary in summaries for key in ("ap50", "false_alarms")]
-        worded = (f"{c['mean']:.1f} ± {c['spread']:.1f} |" if c else "|" for c in cells)
-        print(f"| {row} |", *worded, flush=True)
+        seeds = measure(row, rows[row], scored)
+        cells = [worded(seeds, name, key) for name in scored for key in ("ap50", "false_alarms")]
+        print(f"| {row} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
