@@ -125,7 +125,7 @@ fuse:
   size: 640                   # Longer side of a scene, in pixels.
   recipe: default             # `paper` pastes rectangles, `paste` cut-outs.
   flames: generated           # `real` and `mix` put your own flames' pixels in the release.
-  fire_free: 0.2              # Share of scenes with no fire.
+  fire_free: 0.15             # Share of scenes with no fire.
   max_fires: 5                # Most fires placed in a scene.
   sizes:                      # The longer side of a fire, as a fraction of the longer side of the scene.
     smallest: 0.0125          # 0.0125 is 8 px of 640.
@@ -138,6 +138,7 @@ fuse:
     recolour: 0.95            # A fire takes another temperature and exposure.
     glow: 0.9                 # Fires light their surroundings and bloom.
     smoke: 0.65               # Smoke rises from the fires.
+    scorch: 0.7               # Soot and dull red embers surround the fires.
     occlusion: 0.55           # Something stands in front of a fire.
     night: 0.4                # The background is darkened to dusk or night.
     lamps: 0.2                # Unlabelled lamps, headlights or a sun are added.

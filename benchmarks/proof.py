@@ -42,7 +42,9 @@ ABLATION = {"default": {}} | {f"no {name}": {"effects": {name: 0}} for name in E
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("table", choices=["recipes", "ablation"])
 parser.add_argument("--photos", action="append", required=True, metavar="NAME=PATH,PATH")
-parser.add_argument("--peer", type=Path, help="a labelled folder that another tool made")
+parser.add_argument(
+    "--peer", type=Path, help="a YOLO folder that another tool made; class 0 is fire"
+)
 parser.add_argument("--rows", nargs="+", help="only these rows")
 parser.add_argument("--seeds", type=int, default=3)
 parser.add_argument("--scenes", type=int, default=4000)
@@ -53,7 +55,7 @@ detector = DetectorParams()
 
 
 def photos_in(paths):
-    photos = scored_photos({str(path): read_source(Path(path)) for path in paths})
+    photos = scored_photos({str(path): read_source(Path(path), "0,fire") for path in paths})
     return [Example.of(p.picture.read(), p.boxes_xyxy, detector.size) for p in photos]
 
 

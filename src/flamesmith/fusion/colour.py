@@ -55,7 +55,7 @@ def firelight(rng: Generator) -> Floats:
 
 def _palette(soot: float, rng: Generator) -> Pixels:
     red, green, blue = (np.interp(np.linspace(0, 1, 256), _LEVELS, c) / 255 for c in _RAMP)
-    green = green ** log_uniform(rng, 0.75, 1.45)
+    green = green ** log_uniform(rng, 0.8, 1.8)
     blue = blue ** log_uniform(rng, 0.75, 1.5)
     # Daylight and haze wash a flame out towards salmon.
     wash = rng.uniform(0, 0.65) ** 2

@@ -142,7 +142,7 @@ class Compositor:
         dark = brightness > 0.15 and uses("night", 1.7 if candles else 1)
         ambient = night(darkest, rng) if dark else DAYLIGHT
         brightness *= float(ambient.mean())
-        glow = log_uniform(rng, 0.35, 2) * max(0.15, 1 - 1.5 * brightness) * uses("glow")
+        glow = log_uniform(rng, 0.4, 2.6) * max(0.2, 1 - 1.5 * brightness) * uses("glow")
         # Footage of flame is exposed for its scene, and photographers expose for the flame.
         overexposed = self.exposure.draw(brightness, rng) * rng.random()
         overexposed += (1 - overexposed) * min(0.6, max(0, glow - 0.4) * rng.uniform(0.2, 0.7))
@@ -162,6 +162,9 @@ class Compositor:
         flames = [fire.flame for fire in fires]
         for source in flames + lamps if glow else []:
             lighting.shine(source, glow, rng)
+        if flames and not candles and clear is None and uses("scorch"):
+            for flame in flames:
+                lighting.scorch(flame, rng)
         if not candles and uses("smoke", 1 if sides else 0.3):
             wind = rng.normal(0, 0.5)
             for spot in [flame.spot for flame in flames[:2]] or [_any_spot(ground.size_wh, rng)]:

@@ -35,11 +35,11 @@ class Fire:
 def fire_sides(sizes: Sizes, most: int, scene_side: int, rng: Generator) -> list[float]:
     """The longer side of each fire, largest first: a main fire, and often lesser ones."""
     low, high = math.log(sizes.smallest), math.log(sizes.largest)
-    count = min(most, rng.geometric(0.45))
+    count = min(most, rng.geometric(0.36))
     main = rng.beta(4, 1.45)
     return [
         scene_side * math.exp(low + (high - low) * place)
-        for place in [main, *sorted(main * rng.beta(2.2, 1, count - 1), reverse=True)]
+        for place in [main, *sorted(main * rng.beta(3.5, 1, count - 1), reverse=True)]
     ]
 
 

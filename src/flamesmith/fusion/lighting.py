@@ -23,7 +23,8 @@ class Lighting:
         self.cells_wh = max(2, size_wh[0] // CELL), max(2, size_wh[1] // CELL)
         x, y = axes(self.cells_wh)
         self.x, self.y = x * size_wh[0], y * size_wh[1]
-        self.light, self.bloom, self.smoke = np.zeros((3, *self.cells_wh[::-1]), np.float32)
+        layers = np.zeros((5, *self.cells_wh[::-1]), np.float32)
+        self.light, self.bloom, self.smoke, self.soot, self.embers = layers
 
     def shine(self, source: Sprite, strength: float, rng: Generator) -> None:
         """Let a sprite light its surroundings, and bloom in the lens."""
@@ -33,16 +34,27 @@ class Lighting:
         reach = log_uniform(rng, 0.6, 2.2)
         distance = (x / (reach * (spot.width + side) / 2)) ** 2 + (y / (reach * side)) ** 2
         self.light += strength / (1 + distance) ** 2
+        halo = soften(self._shape(source), side / CELL * rng.uniform(0.12, 0.6) + 1)
+        self.bloom += halo * (strength * rng.uniform(0.2, 1.2))
+
+    def scorch(self, flame: Sprite, rng: Generator) -> None:
+        """Blacken what lies round a flame, and let the soot nearest to it glow a dull red."""
+        side, shape = (flame.spot.width * flame.spot.height) ** 0.5 / CELL, self._shape(flame)
+        cells = np.clip(np.array(self.cells_wh) / side * 1.5, 2, 24)
+        patches = 1 + 0.35 * noise(rng, self.cells_wh, (cells[0], cells[1]))
+        around = soften(shape, side * rng.uniform(0.4, 1.1) + 2) * patches * rng.uniform(3, 9)
+        self.soot = np.maximum(self.soot, np.tanh(around.clip(0)) * rng.uniform(0.4, 0.92))
+        near = soften(shape, side * rng.uniform(0.08, 0.3) + 1) * patches
+        self.embers += near.clip(0) * rng.uniform(0.3, 1.6)
+
+    def _shape(self, source: Sprite) -> Floats:
+        """A sprite's alpha in the cells of the scene."""
         shape = np.zeros_like(self.bloom)
-        cells = Spot(
-            spot.left // CELL,
-            spot.top // CELL,
-            *(1 + n // CELL for n in source.pixels.shape[1::-1]),
-        )
+        size = (1 + n // CELL for n in source.pixels.shape[1::-1])
+        cells = Spot(source.spot.left // CELL, source.spot.top // CELL, *size)
         shown, own = cells.within(shape)
         shape[shown] = cv2.resize(source.pixels, (cells.width, cells.height))[own][..., 3] / 255
-        halo = soften(shape, side / CELL * rng.uniform(0.12, 0.6) + 1)
-        self.bloom += halo * (strength * rng.uniform(0.2, 1.2))
+        return shape
 
     def add_plume(self, spot: Spot, wind: float, free: Pixels | None, rng: Generator) -> Box | None:
         """Let smoke rise from a spot, and return the box of what shows of it."""
@@ -74,11 +86,12 @@ class Lighting:
         glow = self.bloom + (0.15 + self.smoke) * billows * self.light * rng.uniform(0.1, 0.9)
         # Kept below the brightness of flame, so that no glow passes for an unlabelled fire.
         glow = 0.92 * np.tanh(glow)
-        colours = np.c_[self.ambient, tint]
-        gain = cv2.transform(
-            cv2.merge([clear * (1 - glow), clear * self.light.clip(0, 1)]), colours
-        )
-        offset = cv2.transform(cv2.merge([grey * (1 - glow), glow]), colours)
+        embers = 0.8 * np.tanh(self.embers) * (1 - glow)
+        unlit = (1 - self.soot) * (1 - glow - embers)
+        colours = np.c_[self.ambient, tint, tint**1.7]
+        lit = clear * self.light.clip(0, 1) * (1 - self.soot / 2)
+        gain = cv2.transform(cv2.merge([clear * unlit, lit, clear * embers / 2]), colours)
+        offset = cv2.transform(cv2.merge([grey * unlit, glow, embers]), colours)
         gain = cv2.resize(cv2.convertScaleAbs(gain, alpha=160), self.size_wh)
         offset = cv2.resize(cv2.convertScaleAbs(offset, alpha=255), self.size_wh)
         return cv2.add(cv2.multiply(image, gain, scale=1 / 160), offset)

@@ -32,6 +32,7 @@ class Effects(Section):
     recolour: Chance = Field(0.95, description="A fire takes another temperature and exposure.")
     glow: Chance = Field(0.9, description="Fires light their surroundings and bloom.")
     smoke: Chance = Field(0.65, description="Smoke rises from the fires.")
+    scorch: Chance = Field(0.7, description="Soot and dull red embers surround the fires.")
     occlusion: Chance = Field(0.55, description="Something stands in front of a fire.")
     night: Chance = Field(0.4, description="The background is darkened to dusk or night.")
     lamps: Chance = Field(0.2, description="Unlabelled lamps, headlights or a sun are added.")
@@ -50,7 +51,7 @@ class FuseParams(Section):
     flames: Literal["generated", "real", "mix"] = Field(
         "generated", description="`real` and `mix` put your own flames' pixels in the release."
     )
-    fire_free: Chance = Field(0.2, description="Share of scenes with no fire.")
+    fire_free: Chance = Field(0.15, description="Share of scenes with no fire.")
     max_fires: int = Field(5, ge=1, le=50, description="Most fires placed in a scene.")
     sizes: Sizes = Sizes()
     cameras: dict[str, Sizes] = Field(

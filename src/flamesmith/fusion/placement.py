@@ -63,6 +63,12 @@ class Ground:
             row, column = divmod(int(cell), self._cells_hw[1])
             x = (column + rng.random()) / self._cells_hw[1] * self.size_wh[0]
             y = (row + rng.random()) / self._cells_hw[0] * self.size_wh[1]
+            if self.taken and attempt < 6 and rng.random() < 0.7:  # fire spreads
+                first = self.taken[0]
+                x = first.left + first.width / 2 + rng.normal(0, 0.8) * (first.width + width)
+                y = first.top + first.height * rng.normal(0.8, 0.4)
+                if not (0 <= x < self.size_wh[0] and 0 <= y < self.size_wh[1]):
+                    continue
             left, top = x - width / 2, y - 0.8 * height
             if attempt < 3 and (
                 min(left / width, top / height, (self.size_wh[0] - x) / width - 0.5) < -0.1

@@ -83,7 +83,11 @@ def turbulent(pixels: Pixels, rng: Generator) -> Blaze:
         heat += billows.clip(0, 1.5) * rng.uniform(0.1, 0.35)
         soot = rng.uniform(0.3, 0.8)
     edge = blaze.alpha * (1 + grain * (1.1 - depth) * rng.uniform(0.2, 0.8))
-    return Blaze(blaze.pixels, ((edge - 0.1) * rng.uniform(1.2, 2.5)).clip(0, 1), heat, soot)
+    alpha = ((edge - 0.1) * rng.uniform(1.2, 2.5)).clip(0, 1)
+    # Most flames cool and thin out towards their edges.
+    rim = soften(alpha, side * rng.uniform(0.02, 0.09))
+    heat += rim * rng.uniform(0, 0.7)
+    return Blaze(blaze.pixels, alpha * (1 - (1 - rim) * rng.uniform(0, 0.9)), heat, soot)
 
 
 def laminar(flame: Flame, size_wh: tuple[int, int], rng: Generator) -> Blaze:
