@@ -76,6 +76,7 @@ class Ground:
                 continue  # most fires lie wholly in the frame
             left = min(max(left, -0.2 * width), self.size_wh[0] - 0.8 * width)
             top = max(top, -0.15 * height)
+            left, top = min(left, self.size_wh[0] - 1), min(top, self.size_wh[1] - 1)
             spot = Spot(round(left), round(top), max(4, round(width)), max(4, round(height)))
             if not any(map(spot.near, self.taken)) and self._is_free(spot):
                 self.taken.append(spot)
