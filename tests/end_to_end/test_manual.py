@@ -14,7 +14,7 @@ from flamesmith.release.folder import open_release
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-STOP_JOBS = "trap 'jobs -p | xargs -r kill; wait' EXIT"
+STOP_JOBS = "trap 'for job in $(jobs -p | tac); do kill $job; wait $job || true; done' EXIT"
 
 
 def blocks(page, language):
@@ -24,7 +24,7 @@ def blocks(page, language):
 
 def follow(page, folder):
     script = blocks(page, "sh").replace("4200", str(free_port()))
-    run("timeout", 1500, "bash", "-ec", f"{STOP_JOBS}\n{script}", cwd=folder)
+    run("timeout", "--kill-after=10", 1200, "bash", "-ec", f"{STOP_JOBS}\n{script}", cwd=folder)
     run(sys.executable, "-c", blocks(page, "python"), cwd=folder)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import signal
 import sys
 from typing import Annotated
 
@@ -65,5 +66,7 @@ def worker(
 def _prefect(*arguments: str) -> None:
     """Become Prefect's own command, so that signals reach it."""
     configure_prefect()
+    # Prefect stops by sending itself SIGINT, which a script's background job starts out ignoring.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.argv = ["prefect", "--no-prompt", *arguments]
     runpy.run_module("prefect", run_name="__main__")
