@@ -1,6 +1,7 @@
 """An environment that keeps tests repeatable, offline and out of the developer's own settings."""
 
 import os
+import signal
 import sysconfig
 
 import pytest
@@ -24,6 +25,8 @@ os.environ.update(
 )
 for name in ("FLAMESMITH_DASK", "PREFECT_API_URL", "PREFECT_API_KEY", "PREFECT_PROFILE"):
     os.environ.pop(name, None)
+# A background job ignores Ctrl-C, and would hand that on to the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
