@@ -6,7 +6,7 @@ import socket
 import pytest
 from support.commands import dvc, flamesmith
 from support.prefect_api import last_run, rows_of, task_states
-from support.processes import assert_gone, background
+from support.processes import assert_gone, background, wait_until
 from support.toy_pipeline import FLAMES, ORDERS, hanging_stage
 
 from flamesmith.core.lifetime import descendants
@@ -105,4 +105,5 @@ def test_no_process_outlives_a_run(project, tmp_path, name):
         run.send_signal(getattr(signal, name))
         assert_gone([run, *started])
     assert "Traceback" not in (tmp_path / "log").read_text()
+    wait_until(lambda: not any(p.is_running() for p in started))  # DVC takes a zombie for alive
     dvc("repro", cwd=project)  # and no lock is left either
