@@ -89,8 +89,12 @@ def synthesise(
         done = export_scenes(
             chain(first, scenes), out, fmt, description, real=real, share=share, extras=extras
         )
-    looks = f"Look at {out / SHEET} for the first scenes and their boxes."
-    return replace(done, notes=[*done.notes, *_listed(rejected, out), looks])
+    looks = (
+        f"{out / SHEET} shows the first scenes and their boxes. Night, fire-free scenes and "
+        "unboxed decoys in fire colours are there on purpose."
+    )
+    used = f"Backgrounds used: {len(found.items):,}."
+    return replace(done, notes=[*done.notes, used, *_listed(rejected, out), looks])
 
 
 def _listed(rejected: Sequence[Reject], out: Path) -> list[str]:

@@ -55,7 +55,7 @@ def synth(
             raise InputError(f"{path} does not exist.")
     for path in backgrounds:
         if out.resolve().is_relative_to(path.resolve()):
-            raise InputError(f"{out} lies among the backgrounds. Choose a folder outside {path}.")
+            raise InputError(f"Scenes would land among the backgrounds. Put --out outside {path}.")
     if workers:
         os.environ["FLAMESMITH_WORKERS"] = str(workers)
     real_set = real_set_for(out, real, share, flame_class if real else None)
