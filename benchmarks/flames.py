@@ -12,8 +12,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from ruamel.yaml import YAML
 
-from flamesmith.core.flames import load_flames
+from flamesmith.core.files import PACKAGE
+from flamesmith.core.flames import load_flames, save_flames
 from flamesmith.metrics.distances import frechet_distance, kernel_distance
 from flamesmith.metrics.features import load_features
 from flamesmith.nets.images import to_flames, to_tensor
@@ -72,25 +74,36 @@ def upscaler(args):
         print(f"| {name} | {distance:.3f} |", *(f"{value:.1f} dB |" for value in psnr))
 
 
+def bank_at(size, preset, steps, count):
+    """The enlarged samples of a GAN of this size. They are kept, so a second call is quick."""
+    work = Path(f".flamesmith/sizes/{size}-{preset}-{steps}-{count}")
+    if not (work / "bank").exists():
+        overlay = YAML(typ="safe").load(PACKAGE / f"presets/{preset}.yaml") or {}
+        loop = {"steps": steps, "validate_every": steps}
+        gan, upscaler = (overlay.get(f"train_{kind}", {}) | loop for kind in ("gan", "upscaler"))
+        upscaler["network"] = upscaler.get("network", {}) | {"factor": SIDE // size}
+        full = [load_flames(CROPS / side) for side in FULL]
+        small = ([squeeze(flame, size) for flame in side] for side in full)
+        for trainer in (
+            GanTrainer(GanParams(**gan), *small),
+            UpscalerTrainer(UpscalerParams(**upscaler), *full),
+        ):
+            run = Run(trainer, work / trainer.kind)
+            run.finish()
+            (work / f"{trainer.kind}.safetensors").write_bytes(run.best.read_bytes())
+        params = SampleParams(count=count, mix={"ddpm": 0}, drop_faulty=False)
+        samples = sample_flames(work, params)[0]
+        save_flames(work / "bank", enlarge(samples, work / "upscaler.safetensors"))
+    return load_flames(work / "bank")
+
+
 def sizes(args):
     features = load_features("dinov2", LARGE_INPUT)
     wanted = features([flame.pixels for flame in large_flames(args.crops)])
-    full = [load_flames(CROPS / side) for side in FULL]
-    loop = {"steps": args.steps, "validate_every": args.steps}
     print("| Generated at | Fréchet distance | Kernel distance |\n|---|---|---|")
     for size in 32, 64:
-        models = Path(f".flamesmith/sizes/{size}-{args.steps}")
-        small = ([squeeze(flame, size) for flame in side] for side in full)
-        for trainer in (
-            GanTrainer(GanParams(**loop), *small),
-            UpscalerTrainer(UpscalerParams(**loop, network={"factor": SIDE // size}), *full),
-        ):
-            run = Run(trainer, models / trainer.kind)
-            run.finish()
-            (models / f"{trainer.kind}.safetensors").write_bytes(run.best.read_bytes())
-        params = SampleParams(count=args.count, mix={"ddpm": 0}, drop_faulty=False)
-        large = enlarge(sample_flames(models, params)[0], models / "upscaler.safetensors")
-        found = features([flame.pixels for flame in large])
+        bank = bank_at(size, args.preset, args.steps, args.count)
+        found = features([flame.pixels for flame in bank])
         distances = (measure(found, wanted) for measure in (frechet_distance, kernel_distance))
         print(f"| {size} |", *(f"{value:.4g} |" for value in distances), flush=True)
 
@@ -102,6 +115,7 @@ def main():
     parser.add_argument("crops", type=Path, nargs="?")
     parser.add_argument("--count", type=int, default=128, help="samples to score")
     parser.add_argument("--steps", type=int, default=600, help="of each training, for `sizes`")
+    parser.add_argument("--preset", choices=["cpu", "gpu"], default="cpu", help="for `sizes`")
     args = parser.parse_args()
     if args.table != "solver" and not args.crops:
         parser.error(f"{args.table} needs CROPS")

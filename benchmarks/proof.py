@@ -9,8 +9,10 @@ Finished detectors' figures are kept in --work, so the same command resumes.
 
 import argparse
 import json
+import multiprocessing
 import statistics
-from functools import cache
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 
 from flamesmith.core.files import write_json
@@ -46,17 +48,26 @@ parser.add_argument(
     "--peer", type=Path, help="a YOLO folder that another tool made; class 0 is fire"
 )
 parser.add_argument("--rows", nargs="+", help="only these rows")
+parser.add_argument("--yolo", action="store_true", help="train YOLO11 nano instead")
 parser.add_argument("--seeds", type=int, default=3)
+parser.add_argument("--jobs", type=int, default=1, help="rows to measure at once")
 parser.add_argument("--scenes", type=int, default=4000)
 parser.add_argument("--size", type=int, default=640, help="of a scene")
 parser.add_argument("--work", type=Path, default=Path(".flamesmith/proof"))
 args = parser.parse_args()
 detector = DetectorParams()
+rows = RECIPES if args.table == "recipes" else ABLATION
+photo_paths = dict(text.split("=", 1) for text in args.photos)
 
 
 def photos_in(paths):
     photos = scored_photos({str(path): read_source(Path(path), "0,fire") for path in paths})
     return [Example.of(p.picture.read(), p.boxes_xyxy, detector.size) for p in photos]
+
+
+@cache
+def scored():
+    return {name: photos_in(paths.split(",")) for name, paths in photo_paths.items()}
 
 
 @cache
@@ -66,25 +77,36 @@ def real():
     return real_examples(pairs, detector)
 
 
-def added(row, settings):
-    if settings is None:
+def added(row):
+    if (settings := rows[row]) is None:
         return photos_in([args.peer]) if row == "peer" else real()
     params = FuseParams(size=args.size, **settings)
-    bank = flame_bank(params, args.work)
-    scenes = make_scenes(bank, SCREENED, EXPOSURE, params, range(args.scenes))
+    bank, workers = flame_bank(params, args.work / row), 1 if args.jobs > 1 else None
+    scenes = make_scenes(bank, SCREENED, EXPOSURE, params, range(args.scenes), workers)
     return scene_examples(scenes, args.scenes, 0, detector)
 
 
-def measure(row, settings, scored):
-    paths = [args.work / f"{row}-{seed}.json" for seed in range(args.seeds)]
+def trained(extra, seed):
+    """A function from images to what a new detector finds in them."""
+    if args.yolo:
+        from yolo import train_yolo
+
+        return train_yolo([real(), extra], seed, pick_device())
+    mix = [(real(), 0.5), (extra, 0.5)]
+    return partial(detect, train_detector(mix, detector, seed, pick_device()))
+
+
+def measure(row):
+    family = "yolo" if args.yolo else "fcos"
+    paths = [args.work / f"{row}-{family}-{seed}.json" for seed in range(args.seeds)]
     extra = None
     for seed, path in enumerate(paths):
         if not path.exists():
-            extra = extra or added(row, settings)
-            model = train_detector([(real(), 0.5), (extra, 0.5)], detector, seed, pick_device())
+            extra = extra or added(row)
+            find = trained(extra, seed)
             figures = {
-                name: score([e.xyxy for e in photos], detect(model, [e.image for e in photos]))
-                for name, photos in scored.items()
+                name: score([e.xyxy for e in photos], find([e.image for e in photos]))
+                for name, photos in scored().items()
             }
             write_json(path, figures)
     return [json.loads(path.read_bytes()) for path in paths]
@@ -98,15 +120,13 @@ def worded(seeds, name, key):
 
 
 def main():
-    named = (text.split("=", 1) for text in args.photos)
-    scored = {name: photos_in(paths.split(",")) for name, paths in named}
-    rows = RECIPES if args.table == "recipes" else ABLATION
-    print("| Trained on |", *(f"AP50, {name} | False alarms, {name} |" for name in scored))
-    print("|---" * (1 + 2 * len(scored)) + "|")
-    for row in args.rows or [row for row in rows if row != "peer" or args.peer]:
-        seeds = measure(row, rows[row], scored)
-        cells = [worded(seeds, name, key) for name in scored for key in ("ap50", "false_alarms")]
-        print(f"| {row} | {' | '.join(cells)} |", flush=True)
+    print("| Trained on |", *(f"AP50, {name} | False alarms, {name} |" for name in photo_paths))
+    print("|---" * (1 + 2 * len(photo_paths)) + "|")
+    chosen = args.rows or [row for row in rows if row != "peer" or args.peer]
+    columns = [(name, key) for name in photo_paths for key in ("ap50", "false_alarms")]
+    with ProcessPoolExecutor(args.jobs, multiprocessing.get_context("spawn")) as pool:
+        for row, seeds in zip(chosen, pool.map(measure, chosen), strict=True):
+            print(f"| {row} |", *(f"{worded(seeds, *column)} |" for column in columns), flush=True)
 
 
 if __name__ == "__main__":
