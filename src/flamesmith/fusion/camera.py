@@ -45,18 +45,18 @@ class Camera:
 
 def monochrome_tones(thumbnail: Pixels) -> Pixels | None:
     """For a monochrome or infrared picture, even a tinted one, the RGB (256, 1, 3) of each grey."""
-    colours = thumbnail.reshape(-1, 3).astype(np.float32)
-    grey = cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY).ravel().astype(np.float32)
-    tint = colours - grey[:, None]
+    shades = cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY).ravel()
+    grey = shades.astype(np.float32)
+    tint = thumbnail.reshape(-1, 3).T.astype(np.float32, order="C") - grey
     levels = np.arange(256, dtype=np.float32)
     if np.abs(tint).max() <= 3:
         return np.repeat(levels, 3).astype(np.uint8).reshape(256, 1, 3)
     # A tint is a function of brightness alone, which vanishes at black and at white.
-    if len(np.unique(grey)) < 64:
+    if np.count_nonzero(np.bincount(shades)) < 64:
         return None  # too few tones to tell a tint from a coloured thing
     arch = grey * (255 - grey)
-    strength = arch @ tint / (arch @ arch)
-    if np.abs(tint - np.outer(arch, strength)).mean() > 0.9:
+    strength = tint @ arch / (arch @ arch)
+    if np.abs(tint - np.outer(strength, arch)).mean() > 0.9:
         return None
     tones = levels[:, None] + np.outer(levels * (255 - levels), strength)
     return tones.clip(0, 255).astype(np.uint8)[:, None]

@@ -9,13 +9,13 @@ from flamesmith.fusion.noise import log_uniform
 from flamesmith.fusion.shapes import Blaze
 
 _LEVELS = (0, 0.2, 0.4, 0.6, 0.75, 0.88, 1)
-_RAMP = np.array(
-    [
-        (120, 205, 245, 255, 255, 255, 255),
-        (25, 65, 120, 185, 228, 250, 255),
-        (8, 12, 22, 48, 100, 190, 252),
-    ]
+_KNOTS = (
+    (120, 205, 245, 255, 255, 255, 255),
+    (25, 65, 120, 185, 228, 250, 255),
+    (8, 12, 22, 48, 100, 190, 252),
 )
+_RAMP = [np.interp(np.linspace(0, 1, 256), _LEVELS, channel) / 255 for channel in _KNOTS]
+_SOOTY = (1 - np.linspace(0, 4, 256)).clip(0)[:, None]
 OVEREXPOSED = 0.8  # the level from which the ramp counts as burnt out
 
 
@@ -54,7 +54,7 @@ def firelight(rng: Generator) -> Floats:
 
 
 def _palette(soot: float, rng: Generator) -> Pixels:
-    red, green, blue = (np.interp(np.linspace(0, 1, 256), _LEVELS, c) / 255 for c in _RAMP)
+    red, green, blue = _RAMP
     green = green ** log_uniform(rng, 0.8, 1.8)
     blue = blue ** log_uniform(rng, 0.75, 1.5)
     # Daylight and haze wash a flame out towards salmon.
@@ -62,5 +62,5 @@ def _palette(soot: float, rng: Generator) -> Pixels:
     ramp = np.stack(
         [red, green + (red - green) * wash * 0.7, blue + (green - blue) * wash * 1.6], 1
     )
-    ramp *= 1 - soot * (1 - np.linspace(0, 4, 256)).clip(0)[:, None]
+    ramp *= 1 - soot * _SOOTY
     return (ramp * rng.uniform(236, 262)).clip(0, 255).astype(np.uint8)[:, None]

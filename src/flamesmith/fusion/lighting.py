@@ -94,7 +94,7 @@ class Lighting:
         offset = cv2.transform(cv2.merge([grey * unlit, glow, embers]), colours)
         gain = cv2.resize(cv2.convertScaleAbs(gain, alpha=160), self.size_wh)
         offset = cv2.resize(cv2.convertScaleAbs(offset, alpha=255), self.size_wh)
-        return cv2.add(cv2.multiply(image, gain, scale=1 / 160), offset)
+        return cv2.add(cv2.multiply(image, gain, gain, 1 / 160), offset, offset)
 
 
 def night(darkest: float, rng: Generator) -> Floats:

@@ -32,5 +32,6 @@ class Sprite:
     def over(self, behind: Pixels) -> Pixels:
         """The sprite laid over RGB pixels of its own size."""
         clear = cv2.convertScaleAbs(cv2.extractChannel(self.pixels, 3), None, -self.opacity, 255)
-        through = cv2.multiply(behind, cv2.merge([clear] * 3), scale=1 / 255)
-        return cv2.add(through, cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2RGB))
+        through = cv2.cvtColor(clear, cv2.COLOR_GRAY2RGB)
+        cv2.multiply(behind, through, through, 1 / 255)
+        return cv2.add(through, cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2RGB), through)
