@@ -35,13 +35,12 @@ stages:
     deps: [data/crops/train, data/crops/val, src/flamesmith/bundled/gan.safetensors,
       src/flamesmith/stages/train_gan.py, src/flamesmith/core, src/flamesmith/metrics/distances.py,
       src/flamesmith/metrics/random_features.py, src/flamesmith/metrics/traits.py, src/flamesmith/nets/csn.py,
-      src/flamesmith/nets/devices.py, src/flamesmith/nets/images.py, src/flamesmith/nets/replay.py,
-      src/flamesmith/nets/tcsngan_params.py, src/flamesmith/nets/transformer.py, src/flamesmith/nets/weights.py,
-      src/flamesmith/training/augment.py, src/flamesmith/training/balance.py, src/flamesmith/training/diffaugment.py,
-      src/flamesmith/training/draws.py, src/flamesmith/training/gan.py, src/flamesmith/training/gan_params.py,
-      src/flamesmith/training/loop.py, src/flamesmith/training/loop_params.py, src/flamesmith/training/muon.py,
-      src/flamesmith/training/processes.py, src/flamesmith/training/profile.py, src/flamesmith/training/trainer.py,
-      src/flamesmith/training/validation.py]
+      src/flamesmith/nets/devices.py, src/flamesmith/nets/images.py, src/flamesmith/nets/tcsngan_params.py,
+      src/flamesmith/nets/transformer.py, src/flamesmith/nets/weights.py, src/flamesmith/training/augment.py,
+      src/flamesmith/training/balance.py, src/flamesmith/training/diffaugment.py, src/flamesmith/training/draws.py,
+      src/flamesmith/training/gan.py, src/flamesmith/training/gan_params.py, src/flamesmith/training/loop.py,
+      src/flamesmith/training/loop_params.py, src/flamesmith/training/muon.py, src/flamesmith/training/processes.py,
+      src/flamesmith/training/profile.py, src/flamesmith/training/trainer.py, src/flamesmith/training/validation.py]
     outs: [data/models/gan.safetensors: *local, reports/curves/gan.csv: *local]
 
   train_ddpm:
@@ -50,13 +49,12 @@ stages:
     deps: [data/crops/train, data/crops/val, src/flamesmith/bundled/ddpm.safetensors,
       src/flamesmith/stages/train_ddpm.py, src/flamesmith/core, src/flamesmith/diffusion,
       src/flamesmith/metrics/distances.py, src/flamesmith/metrics/random_features.py, src/flamesmith/metrics/traits.py,
-      src/flamesmith/nets/devices.py, src/flamesmith/nets/images.py, src/flamesmith/nets/replay.py,
-      src/flamesmith/nets/unet.py, src/flamesmith/nets/unet_params.py, src/flamesmith/nets/weights.py,
-      src/flamesmith/training/augment.py, src/flamesmith/training/balance.py, src/flamesmith/training/ddpm.py,
-      src/flamesmith/training/ddpm_params.py, src/flamesmith/training/denoiser.py, src/flamesmith/training/draws.py,
-      src/flamesmith/training/loop.py, src/flamesmith/training/loop_params.py, src/flamesmith/training/muon.py,
-      src/flamesmith/training/processes.py, src/flamesmith/training/profile.py, src/flamesmith/training/trainer.py,
-      src/flamesmith/training/validation.py]
+      src/flamesmith/nets/devices.py, src/flamesmith/nets/images.py, src/flamesmith/nets/unet.py,
+      src/flamesmith/nets/unet_params.py, src/flamesmith/nets/weights.py, src/flamesmith/training/augment.py,
+      src/flamesmith/training/balance.py, src/flamesmith/training/ddpm.py, src/flamesmith/training/ddpm_params.py,
+      src/flamesmith/training/denoiser.py, src/flamesmith/training/draws.py, src/flamesmith/training/loop.py,
+      src/flamesmith/training/loop_params.py, src/flamesmith/training/muon.py, src/flamesmith/training/processes.py,
+      src/flamesmith/training/profile.py, src/flamesmith/training/trainer.py, src/flamesmith/training/validation.py]
     outs: [data/models/ddpm.safetensors: *local, reports/curves/ddpm.csv: *local]
 
   train_upscaler:
@@ -65,12 +63,12 @@ stages:
     deps: [data/crops/train_full, data/crops/val_full, src/flamesmith/bundled/upscaler.safetensors,
       src/flamesmith/stages/train_upscaler.py, src/flamesmith/core, src/flamesmith/metrics/distances.py,
       src/flamesmith/metrics/random_features.py, src/flamesmith/metrics/traits.py, src/flamesmith/nets/csn.py,
-      src/flamesmith/nets/devices.py, src/flamesmith/nets/images.py, src/flamesmith/nets/replay.py,
-      src/flamesmith/nets/tcsngan_params.py, src/flamesmith/nets/upscaler.py, src/flamesmith/nets/upscaler_params.py,
-      src/flamesmith/nets/weights.py, src/flamesmith/training/augment.py, src/flamesmith/training/balance.py,
-      src/flamesmith/training/draws.py, src/flamesmith/training/loop.py, src/flamesmith/training/loop_params.py,
-      src/flamesmith/training/muon.py, src/flamesmith/training/patches.py, src/flamesmith/training/processes.py,
-      src/flamesmith/training/profile.py, src/flamesmith/training/trainer.py, src/flamesmith/training/upscaler.py,
+      src/flamesmith/nets/devices.py, src/flamesmith/nets/images.py, src/flamesmith/nets/tcsngan_params.py,
+      src/flamesmith/nets/upscaler.py, src/flamesmith/nets/upscaler_params.py, src/flamesmith/nets/weights.py,
+      src/flamesmith/training/augment.py, src/flamesmith/training/balance.py, src/flamesmith/training/draws.py,
+      src/flamesmith/training/loop.py, src/flamesmith/training/loop_params.py, src/flamesmith/training/muon.py,
+      src/flamesmith/training/patches.py, src/flamesmith/training/processes.py, src/flamesmith/training/profile.py,
+      src/flamesmith/training/trainer.py, src/flamesmith/training/upscaler.py,
       src/flamesmith/training/upscaler_params.py, src/flamesmith/training/validation.py]
     outs: [data/models/upscaler.safetensors: *local, reports/curves/upscaler.csv: *local]
 
@@ -113,7 +111,7 @@ stages:
     params: [prove, ingest.flame_class]
     deps: [data/scenes, data/ingested, data/raw/test,
       src/flamesmith/stages/prove.py, src/flamesmith/core, src/flamesmith/detector, src/flamesmith/formats,
-      src/flamesmith/nets/devices.py, src/flamesmith/nets/replay.py, src/flamesmith/sources]
+      src/flamesmith/nets/devices.py, src/flamesmith/sources]
     metrics: [reports/metrics/prove.json: *local]
 
   package:  # the release: shards, manifest and card

@@ -6,11 +6,10 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from torchvision.ops import box_iou, generalized_box_iou
 
 from flamesmith.detector.examples import Example, augment
 from flamesmith.detector.fitting import detect, train_detector
-from flamesmith.detector.loss import assign, paired_overlaps
+from flamesmith.detector.loss import assign
 from flamesmith.detector.params import DetectorParams
 from flamesmith.detector.proof import summarise, verdict
 from flamesmith.detector.scoring import score
@@ -71,13 +70,3 @@ def test_the_detector_learns_to_find_squares():
     model = train_detector([(examples[:60], 1)], params, 0, torch.device("cpu"))
     found = detect(model, [example.image for example in examples[60:]])
     assert score([example.xyxy for example in examples[60:]], found)["ap50"] > 70
-
-
-def test_overlaps_agree_with_torchvision():
-    corners = torch.rand(2, 200, 2, 2, generator=torch.Generator().manual_seed(0)) * 100
-    a, b = corners.sort(2).values.flatten(2)
-
-    iou, giou = paired_overlaps(a, b)
-
-    torch.testing.assert_close(iou, box_iou(a, b).diag())
-    torch.testing.assert_close(giou, generalized_box_iou(a, b).diag())

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.optim import AdamW
 from torchvision.ops import nms
 
 from flamesmith.core.arrays import Floats, Pixels
@@ -14,7 +12,6 @@ from flamesmith.detector.examples import Example, augment
 from flamesmith.detector.loss import detection_loss
 from flamesmith.detector.network import Detector
 from flamesmith.detector.params import DetectorParams
-from flamesmith.nets.replay import Replayed
 
 Mix = Sequence[tuple[Sequence[Example], float]]  # each set, with its share of a batch
 
@@ -25,37 +22,25 @@ def train_detector(mix: Mix, params: DetectorParams, seed: int, device: torch.de
     rng = np.random.default_rng(seed)
     model = Detector(params.backbone, params.pretrained)
     model.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    gpu, rate = device.type == "cuda", torch.tensor(params.rate, device=device)
-    optimiser = AdamW(model.parameters(), rate, weight_decay=0.05, fused=True, capturable=gpu)
-
-    def learn(images: Tensor, truth_xyxy: Tensor) -> Tensor:
-        logits, boxes = model(images)
-        loss = detection_loss(logits, boxes, truth_xyxy, params.size)
+    optimiser = torch.optim.AdamW(model.parameters(), params.rate, weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / (0.1 * params.steps), 1 - step / params.steps)
+    )
+    shares = np.cumsum([share for _, share in mix])
+    for _ in track(range(params.steps), f"Training a detector, seed {seed}", params.steps):
+        slots = (np.arange(params.batch) + rng.random()) / params.batch * shares[-1]
+        sets = [mix[i][0] for i in np.searchsorted(shares, slots, "right")]
+        images, boxes = zip(*(augment(s[rng.integers(len(s))], rng) for s in sets), strict=True)
+        truth = np.zeros((params.batch, max(1, *map(len, boxes)), 4), np.float32)
+        for row, xyxy in zip(truth, boxes, strict=True):
+            row[: len(xyxy)] = xyxy
+        logits, found = model(torch.from_numpy(np.stack(images)).to(device))
+        loss = detection_loss(logits, found, torch.from_numpy(truth).to(device), params.size)
+        optimiser.zero_grad()
         loss.backward()
         optimiser.step()
-        optimiser.zero_grad()
-        return loss.detach()
-
-    take_step = Replayed(learn, device) if gpu else learn
-    # A replayed step needs the same number of boxes in every batch.
-    rows = max(len(example.xyxy) for examples, _ in mix for example in examples) if gpu else 1
-    for step in track(range(params.steps), f"Training a detector, seed {seed}", params.steps):
-        batch = [torch.from_numpy(part).to(device) for part in _batch(mix, params.batch, rows, rng)]
-        rate.fill_(params.rate * min((step + 1) / (0.1 * params.steps), 1 - step / params.steps))
-        take_step(*batch)
+        schedule.step()
     return model.eval()
-
-
-def _batch(mix: Mix, count: int, rows: int, rng: np.random.Generator) -> tuple[Pixels, Floats]:
-    """Augmented images, and their boxes padded with zeros to `rows` or more."""
-    shares = np.cumsum([share for _, share in mix])
-    slots = (np.arange(count) + rng.random()) / count * shares[-1]
-    sets = [mix[i][0] for i in np.searchsorted(shares, slots, "right")]
-    images, boxes = zip(*(augment(s[rng.integers(len(s))], rng) for s in sets), strict=True)
-    truth = np.zeros((count, max(1, rows, *map(len, boxes)), 4), np.float32)
-    for row, xyxy in zip(truth, boxes, strict=True):
-        row[: len(xyxy)] = xyxy
-    return np.stack(images), truth
 
 
 @torch.inference_mode()

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor
 from torch.nn import functional as F
+from torchvision.ops import generalized_box_iou_loss
 
 from flamesmith.detector.network import STRIDES, grid_points
 
@@ -28,22 +29,14 @@ def assign(truth_xyxy: Tensor, size: int) -> tuple[Tensor, Tensor]:
 def detection_loss(logits: Tensor, boxes: Tensor, truth_xyxy: Tensor, size: int) -> Tensor:
     """Quality focal loss (Li et al. 2020) on the scores, and GIoU loss on the boxes."""
     positive, wanted = assign(truth_xyxy, size)
-    iou, giou = paired_overlaps(boxes, wanted)
-    quality = iou.detach() * positive
+    found, wanted = boxes[positive], wanted[positive]
+    quality = torch.zeros_like(logits)
+    quality[positive] = _paired_iou(found.detach(), wanted)
     entropy = F.binary_cross_entropy_with_logits(logits, quality, reduction="none")
     focal = (entropy * (logits.sigmoid() - quality).square()).sum()
-    return (2 * focal + ((1 - giou) * positive).sum()) / positive.sum().clamp(min=1)
+    return (2 * focal + generalized_box_iou_loss(found, wanted).sum()) / max(len(found), 1)
 
 
-def paired_overlaps(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
-    """IoU and GIoU of boxes (..., 4). torchvision's wait for the CPU, so cannot be replayed."""
-
-    def area(start: Tensor, end: Tensor) -> Tensor:
-        width, height = (end - start).clamp(min=0).unbind(-1)
-        return width * height
-
-    (a1, a2), (b1, b2) = a.chunk(2, -1), b.chunk(2, -1)
-    shared = area(a1.maximum(b1), a2.minimum(b2))
-    union = area(a1, a2) + area(b1, b2) - shared + 1e-7
-    hull = area(a1.minimum(b1), a2.maximum(b2)) + 1e-7
-    return shared / union, shared / union - (hull - union) / hull
+def _paired_iou(a: Tensor, b: Tensor) -> Tensor:
+    shared = (a[:, 2:].minimum(b[:, 2:]) - a[:, :2].maximum(b[:, :2])).clamp(min=0).prod(1)
+    return shared / ((a[:, 2:] - a[:, :2]).prod(1) + (b[:, 2:] - b[:, :2]).prod(1) - shared)

@@ -25,12 +25,12 @@ def at(values: Tensor, t: Tensor, like: Tensor) -> Tensor:
 class Schedule:
     """β, α and ᾱ, and what follows from them. Images are (N, ...) and t is (N,)."""
 
-    def __init__(self, params: ScheduleParams, device: torch.device | None = None) -> None:
+    def __init__(self, params: ScheduleParams) -> None:
         self.steps = params.steps
-        self.beta = betas(params).to(device)
+        self.beta = betas(params)
         self.alpha = 1 - self.beta
         self.alpha_bar = self.alpha.cumprod(0)
-        self.alpha_bar_before = torch.cat([self.beta.new_ones(1), self.alpha_bar[:-1]])
+        self.alpha_bar_before = torch.cat([torch.ones(1), self.alpha_bar[:-1]])
         self.signal = self.alpha_bar.sqrt()
         self.noise = (1 - self.alpha_bar).sqrt()
 

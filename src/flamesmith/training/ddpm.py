@@ -14,7 +14,7 @@ from flamesmith.training.denoiser import Denoiser
 from flamesmith.training.muon import optimisers_for
 from flamesmith.training.processes import share
 from flamesmith.training.trainer import Trainer, seeded
-from flamesmith.training.validation import CPU, RealFlames
+from flamesmith.training.validation import RealFlames
 
 HIDDEN_LAYERS = ("encoder", "decoder", "down", "up", "attention")
 
@@ -28,32 +28,24 @@ class DdpmTrainer(Trainer):
     def __init__(self, params: DdpmParams, train: Sequence[Flame], val: Sequence[Flame]) -> None:
         self.params = params
         self.real = RealFlames(train, val, params, params.channels)
+        self.schedule = Schedule(params.schedule)
+        self.loss_weights = self.schedule.loss_weights(params.loss_weight, params.variance)
         with seeded(params.seed):
             self.unet = Unet(params.unet, self.real.size, params.channels)
         super().__init__(params, self.unet, None)
-        # A replayed step copies nothing from the CPU. MPS, which is not replayed, has no float64.
-        self.schedule = Schedule(
-            params.schedule, self.device if self.device.type == "cuda" else CPU
-        )
-        self.loss_weights = self.schedule.loss_weights(params.loss_weight, params.variance)
         hidden = HIDDEN_LAYERS if params.optimiser == "muon" else ()
         self.optimisers = optimisers_for(self.unet, hidden, params.rate, (0.9, 0.99))
         model = params.model_dump(include={"unet", "schedule", "predicts"})
         self.config = self.real.config(**model) | {"variance": params.variance}
 
-    def draw(self) -> list[Tensor]:
-        clean = self.real.batch(share(self.params.batch), self.device)
-        return [clean, self._times(len(clean))]
-
-    def learn(self, *batch: Tensor) -> Tensor:
-        loss = self._loss(self.network, *batch)
+    def learn(self) -> list[Tensor]:
+        loss = self._loss(self.network, self.real.batch(share(self.params.batch), self.device))
         self.descend(loss, *self.optimisers, clip=1)
-        return loss.detach()[None]
+        return [loss]
 
     def validate(self, step: int) -> float:
         batches = self.real.reference.to(self.device).split(32)
-        losses = [self._loss(self.average, clean, self._times(len(clean))) for clean in batches]
-        loss = torch.stack(losses).mean()
+        loss = torch.stack([self._loss(self.average, batch) for batch in batches]).mean()
         if not loss.isfinite():
             raise FloatingPointError("its validation loss became NaN or infinite")
         denoiser = Denoiser(self.average, self.schedule, self.params.predicts)
@@ -62,12 +54,10 @@ class DdpmTrainer(Trainer):
         self.real.check_variety(samples, step)
         return float(loss)
 
-    def _times(self, count: int) -> Tensor:
-        """Evenly spread steps with one random offset: still uniform, with a steadier mean."""
-        offsets = torch.arange(count) + torch.rand(1, dtype=torch.float64)
-        return (offsets / count * self.schedule.steps).long().to(self.device)
-
-    def _loss(self, network: torch.nn.Module, clean: Tensor, t: Tensor) -> Tensor:
+    def _loss(self, network: torch.nn.Module, clean: Tensor) -> Tensor:
+        # Evenly spread steps with one random offset: still uniform, with a steadier mean.
+        offsets = torch.arange(len(clean)) + torch.rand(1, dtype=torch.float64)
+        t = (offsets / len(clean) * self.schedule.steps).long().to(self.device)
         eps = torch.randn_like(clean)
         denoiser = Denoiser(network, self.schedule, self.params.predicts)
         predicted = denoiser(self.schedule.diffuse(clean, t, eps), t)

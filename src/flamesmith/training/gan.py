@@ -38,24 +38,19 @@ class GanTrainer(Trainer):
         self.optimisers = [*self.of_generator, *self.of_critic]
         self.config = self.real.config(**params.model_dump(include={"generator", "discriminator"}))
 
-    def draw(self) -> list[Tensor]:
+    def learn(self) -> list[Tensor]:
         params = self.params
         judged, taught = share(params.discriminator_batch), share(params.generator_batch)
         z = torch.randn(max(judged, taught), params.generator.latent, device=self.device)
-        return [z, self.real.batch(judged, self.device)]
-
-    def learn(self, *batch: Tensor) -> Tensor:
-        z, real = batch
-        judged, taught = len(real), share(self.params.generator_batch)
         with autocast(self.device):
             made = self.network(z)
-        real = self._augmented(real, "real")
+        real = self._augmented(self.real.batch(judged, self.device), "real")
         both = torch.cat([real, self._augmented(made[:judged].detach(), "generated")])
         discriminator_loss = hinge_loss(*self._scores(both).chunk(2))
         self.descend(discriminator_loss, *self.of_critic)
         generator_loss = -self._scores(self._augmented(made[:taught], "generated")).mean()
         self.descend(generator_loss, *self.of_generator)
-        return torch.stack([generator_loss, discriminator_loss]).detach()
+        return [generator_loss, discriminator_loss]
 
     def validate(self, step: int) -> float:
         z = torch.randn(REFERENCE_COUNT, self.params.generator.latent).to(self.device)

@@ -15,6 +15,7 @@ from flamesmith.training import processes
 from flamesmith.training.trainer import Collapse, Trainer, seeded
 
 CODE = [PACKAGE / name for name in ("diffusion", "metrics", "nets", "training")]
+COMPILE_FROM_STEPS = 5000  # compiling takes a minute or so, which shorter runs do not win back
 
 
 class TrainingFailed(InputError):
@@ -27,6 +28,8 @@ def train(trainer: Trainer, data: Sequence[Path], weights: Path, curve: Path) ->
     if trainer.loop.start_from == "bundled":
         inputs.append(BUNDLED / f"{trainer.kind}.safetensors")
         trainer.start_from(inputs[-1])
+    if trainer.device.type == "cuda" and trainer.loop.steps >= COMPILE_FROM_STEPS:
+        trainer.network.compile()
     with processes.joined(trainer.device):
         with processes.first_process_first():
             work = work_folder(f"train_{weights.stem}", inputs, trainer.loop.model_dump_json())
@@ -67,7 +70,6 @@ class Run:
     def finish(self) -> None:
         """Take the steps that are left."""
         trainer, steps = self.trainer, self.trainer.loop.steps
-        trainer.accelerate()
         left = range(self.step + 1, steps + 1)
         shown = track(left, f"Training the {trainer.kind}", steps, self.step)
         losses = []

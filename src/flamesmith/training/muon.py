@@ -1,5 +1,6 @@
 """Muon (Jordan et al. 2024) for convolutions, which PyTorch's own does not accept."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import torch
@@ -14,8 +15,8 @@ LOOKUPS = ("bias", "time.weight")  # tables and embeddings, which suit Adam
 class Muon(Optimizer):
     """Nesterov momentum, with each layer's update orthogonalised and scaled as Adam's is."""
 
-    def __init__(self, groups: list[dict[str, Any]], momentum: float) -> None:
-        super().__init__(groups, {})
+    def __init__(self, weights: Iterable[Tensor], lr: float, momentum: float) -> None:
+        super().__init__(weights, {"lr": lr})
         self.momentum = momentum
 
     @torch.no_grad()
@@ -29,8 +30,8 @@ class Muon(Optimizer):
                 ahead = weight.grad.lerp(state["momentum"], self.momentum)
                 ahead = ahead.movedim(1, -1)  # channels last, as it lies in memory
                 matrix = orthogonalise(ahead.reshape(len(ahead), -1))
-                update = matrix.reshape(ahead.shape).movedim(-1, 1)
-                weight.addcmul_(update, group["lr"], value=-0.2 * max(matrix.shape) ** 0.5)
+                rate = group["lr"] * 0.2 * max(matrix.shape) ** 0.5
+                weight.sub_(matrix.reshape(ahead.shape).movedim(-1, 1), alpha=rate)
 
 
 def optimisers_for(
@@ -42,13 +43,8 @@ def optimisers_for(
     for name, weight in network.named_parameters():
         inside = name.startswith(hidden) and weight.ndim > 1
         (matrices if inside and not name.endswith(LOOKUPS) else rest).append(weight)
-
-    def group(weights: list[Tensor]) -> list[dict[str, Any]]:
-        # The rate is a tensor, so that a replayed step sees it change.
-        return [{"params": weights, "peak": rate, "lr": weights[0].new_tensor(rate)}]
-
-    adam = Adam(group(rest), betas=betas, fused=True, capturable=rest[0].is_cuda)
-    return [adam, Muon(group(matrices), betas[0])] if matrices else [adam]
+    adam = Adam(rest, rate, betas, fused=True)
+    return [adam, Muon(matrices, rate, betas[0])] if matrices else [adam]
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:

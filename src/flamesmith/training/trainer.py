@@ -1,7 +1,7 @@
 """What the training loop needs from a model, and the state that a checkpoint holds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
@@ -14,13 +14,11 @@ from torch.optim import Optimizer
 
 from flamesmith.core.errors import InputError
 from flamesmith.nets.devices import pick_device
-from flamesmith.nets.replay import Replayed
 from flamesmith.nets.weights import part, prefixed, read_weights
 from flamesmith.training import processes
 from flamesmith.training.loop_params import LoopParams
 
 WARMUP_STEPS = 100
-COMPILE_FROM_STEPS = 20_000  # compiling takes a minute or so, which shorter runs do not win back
 
 
 class Collapse(Exception):
@@ -55,28 +53,14 @@ class Trainer(ABC):
         self.nets = nn.ModuleDict(
             {"network": network, "average": self.average, "critic": self.critic}
         ).to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._learn: Callable[..., Tensor] = self.learn
 
     @abstractmethod
-    def draw(self) -> list[Tensor]:
-        """The next batch, on the device."""
-
-    @abstractmethod
-    def learn(self, *batch: Tensor) -> Tensor:
-        """Update the networks from a batch, and return the `losses`. It must suit `Replayed`."""
+    def learn(self) -> list[Tensor]:
+        """Update the networks from one batch, and return the `losses`."""
 
     @abstractmethod
     def validate(self, step: int) -> float:
         """Score the moving average: lower is better. May raise `Collapse`."""
-
-    def accelerate(self) -> None:
-        """On a GPU, compile the network if that pays, and replay the steps of a lone process."""
-        if self.device.type != "cuda":
-            return
-        if self.loop.steps >= COMPILE_FROM_STEPS:
-            self.network.compile()
-        if processes.world_size() == 1:
-            self._learn = Replayed(self.learn, self.device)
 
     def step(self, number: int) -> Tensor:
         """Take step `number`, counted from 1. Its randomness and rates follow from that alone."""
@@ -85,8 +69,8 @@ class Trainer(ABC):
         warm = number / min(WARMUP_STEPS, loop.steps / 4)
         cool = (loop.steps - number + 1) / max(loop.cooldown * loop.steps, 1)
         for group in (g for optimiser in self.optimisers for g in optimiser.param_groups):
-            group["lr"].fill_(group["peak"] * min(1, warm, cool))
-        losses = self._learn(*self.draw())
+            group["lr"] = group.setdefault("peak", group["lr"]) * min(1, warm, cool)
+        losses = torch.stack(self.learn()).detach()
         decay = min(loop.ema, number / (number + 12))
         with torch.no_grad():
             torch._foreach_lerp_(

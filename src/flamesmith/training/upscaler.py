@@ -49,11 +49,8 @@ class UpscalerTrainer(Trainer):
         self.optimisers = [*self.of_network, *self.of_critic]
         self.config = {"model": params.model_dump(include={"network", "critic"})}
 
-    def draw(self) -> list[Tensor]:
-        return [self.patches.batch(share(self.params.batch), self.device)]
-
-    def learn(self, *batch: Tensor) -> Tensor:
-        (real,) = batch
+    def learn(self) -> list[Tensor]:
+        real = self.patches.batch(share(self.params.batch), self.device)
         small = F.avg_pool2d(real, self.factor)
         made = self._enlarge(self.network, _soften(small))
         real_view, made_view = self._critic_view(real), self._critic_view(made)
@@ -64,7 +61,7 @@ class UpscalerTrainer(Trainer):
         adversarial_loss = -self._scores(made_view).mean()
         loss = drift + EXACT_WEIGHT * pixel_loss + self.params.adversarial_weight * adversarial_loss
         self.descend(loss, *self.of_network)
-        return torch.stack([pixel_loss, adversarial_loss, critic_loss]).detach()
+        return [pixel_loss, adversarial_loss, critic_loss]
 
     def validate(self, step: int) -> float:
         small = F.avg_pool2d(self.reference.to(self.device), self.factor)
