@@ -16,3 +16,9 @@ def test_help_lists_every_command_and_loads_nothing_heavy():
 
 def test_an_unknown_option_exits_with_2():
     assert "--colour" in flamesmith("init", "p", "--colour", code=2).stderr
+
+
+def test_a_hub_timeout_that_would_overflow_a_socket_is_capped():
+    code = "import flamesmith, huggingface_hub.constants as c; print(c.HF_HUB_ETAG_TIMEOUT)"
+    done = run(sys.executable, "-c", code, env={"HF_HUB_ETAG_TIMEOUT": str(10**9)})
+    assert 10 < int(done.stdout) < 2**31 / 1000
