@@ -61,6 +61,7 @@ def test_workers_end_when_their_owner_is_killed():
     assert_gone(workers)
 
 
+@pytest.mark.slow  # Dask is an extra
 def test_an_absent_scheduler_is_named(inputs, monkeypatch):
     import dask.distributed
 

@@ -142,6 +142,16 @@ def test_interrupted_before_any_step_it_can_be_run_again(project, monkeypatch, s
     assert pulled(project) == files_of(project / "data/release")
 
 
+def test_another_project_as_the_working_folder_is_not_read(project, tmp_path, monkeypatch):
+    other = tmp_path / "other"
+    other.mkdir()
+    (other / "dvc.yaml").write_bytes((project / "dvc.yaml").read_bytes())
+    (other / "dvc.lock").write_text("schema: [")
+    monkeypatch.chdir(other)
+
+    assert publish(project).version == FIRST
+
+
 def test_a_remote_that_is_away_leaves_no_tag(project, remote):
     remote.write_text("not a folder")
     with pytest.raises(RemoteError, match="Cannot push"):

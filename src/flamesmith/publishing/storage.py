@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -11,6 +11,7 @@ from dvc.repo import Repo
 from flamesmith.core.errors import InputError
 from flamesmith.publishing.git import without_credentials
 from flamesmith.publishing.project import release_output
+from flamesmith.release.folder import RELEASE
 
 _SECRET = re.compile(
     r"(?<!ask_)pass(word|phrase)|secret|token$|connection_string|(account|customer)_key|key_id$"
@@ -64,7 +65,8 @@ def push_release(repo: Repo) -> None:
     """Push the release and nothing else, then look for each of its files on the remote."""
     output = release_output(repo)
     with reaching("push the release"):
-        repo.push([output.fs_path])
+        with chdir(repo.root_dir):  # DVC first looks for a target in the working folder's stages
+            repo.push([RELEASE.as_posix()])
         # DVC takes a folder's listing on the remote as proof that its files are there too.
         remote = repo.cloud.get_remote_odb()
         for oid in [
