@@ -84,5 +84,23 @@ class StoredScene:
 
 def encode_mask(mask: Mask) -> dict[str, Any]:
     """A scene-sized mask as COCO's compressed RLE."""
-    encoded: Any = rle.encode(np.asfortranarray(mask, np.uint8))
+    return _as_text(rle.encode(np.asfortranarray(mask, np.uint8)))
+
+
+def encode_patch(patch: Mask, left: int, top: int, size_wh: tuple[int, int]) -> dict[str, Any]:
+    """As `encode_mask`, for a mask that is empty outside this patch, at the patch's own cost."""
+    width, height = size_wh
+    columns = np.zeros((patch.shape[1], len(patch) + 2), bool)
+    columns[:, 1:-1] = patch.T
+    x, y = np.divmod(np.flatnonzero(np.diff(columns.ravel())), columns.shape[1])
+    edges = (left + x) * height + top + y
+    if len(patch) == height:  # a run may go on in the next column
+        places, times = np.unique(edges, return_counts=True)
+        edges = places[times == 1]
+    runs = np.diff(np.concatenate([[0], edges, [width * height]])).tolist()
+    counts = runs if runs[-1] else runs[:-1]
+    return _as_text(rle.frPyObjects({"size": [height, width], "counts": counts}, height, width))
+
+
+def _as_text(encoded: Any) -> dict[str, Any]:
     return {"size": list(encoded["size"]), "counts": encoded["counts"].decode()}

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import cache
 
-import albumentations as A
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -12,35 +11,29 @@ from flamesmith.core.arrays import Pixels
 from flamesmith.fusion.sprites import Sprite
 
 _NOISE_SHIFT = 64
+_LEVELS = np.linspace(0, 1, 256)
 
 
-class Camera:
-    """Tone, blur, resolution, noise and compression. Nothing here moves a pixel."""
-
-    def __init__(self) -> None:
-        self._optics = A.Compose(
-            [
-                A.RandomBrightnessContrast((-0.05, 0.1), (-0.25, 0.15), p=0.5),
-                A.RandomGamma((75, 135), p=0.4),
-                A.OneOf(
-                    [A.GaussianBlur(0, (0.5, 1.5)), A.MotionBlur((3, 5), allow_shifted=False)],
-                    p=0.25,
-                ),
-                A.ImageCompression(quality_range=(25, 70), p=0.15),
-            ]
-        )
-
-    def shoot(self, image: Pixels, grey: bool, rng: Generator) -> Pixels:
-        """The scene as a random camera records it."""
-        if rng.random() < 0.3:
-            height, width = image.shape[:2]
-            top, left = rng.integers(_NOISE_SHIFT, size=2)
-            grain = _grain(max(height, width), grey)[top : top + height, left : left + width]
-            strength = rng.uniform(0.05, 0.3)
-            image = cv2.addWeighted(image, 1, grain, strength, -128 * strength)
-        # albumentations keeps its own generator, and ignores global seeds.
-        self._optics.set_random_seed(int(rng.integers(2**31)))
-        return self._optics(image=image)["image"]
+def shoot(image: Pixels, grey: bool, rng: Generator) -> Pixels:
+    """The scene with a random camera's noise, tone, blur and compression. No pixel moves."""
+    noisy, toned, blurred, compressed = rng.random(4) < (0.3, 0.7, 0.25, 0.15)
+    if noisy:
+        height, width = image.shape[:2]
+        top, left = rng.integers(_NOISE_SHIFT, size=2)
+        grain = _grain(max(height, width), grey)[top : top + height, left : left + width]
+        strength = rng.uniform(0.05, 0.3)
+        image = cv2.addWeighted(image, 1, grain, strength, -128 * strength)
+    if toned:
+        gamma, contrast, lift = rng.uniform((0.75, 0.78, -0.04), (1.3, 1.12, 0.08))
+        tones = 255 * (_LEVELS**gamma * contrast + lift)
+        image = cv2.LUT(image, tones.clip(0, 255).astype(np.uint8))
+    if blurred:
+        across, down = rng.choice([1, 3, 3, 5], 2).tolist()
+        image = cv2.blur(image, (across, down))
+    if compressed:
+        jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(25, 71))])[1]
+        image = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+    return image
 
 
 def monochrome_tones(thumbnail: Pixels) -> Pixels | None:

@@ -13,7 +13,7 @@ from flamesmith.core.flames import Flame
 from flamesmith.core.resizing import resized
 from flamesmith.core.scenes import Scene, SceneObject
 from flamesmith.fusion import decoys
-from flamesmith.fusion.camera import Camera, as_infrared, monochrome_tones
+from flamesmith.fusion.camera import as_infrared, monochrome_tones, shoot
 from flamesmith.fusion.colour import firelight
 from flamesmith.fusion.fires import Fire, FireBuilder, fire_sides, pasted_fire
 from flamesmith.fusion.labels import burn
@@ -43,7 +43,6 @@ class Compositor:
             raise InputError("There are no flames to fuse.")
         self.flames, self.params, self.exposure = flames, params, exposure
         self.fire_class, self.smoke_class = fire_class, smoke_class
-        self._camera = Camera()
 
     def fuse(
         self,
@@ -113,7 +112,7 @@ class Compositor:
             image = hazy(image, rng)
         if params.recipe != "paper" and rng.random() < params.effects.camera:
             made["effects"].append("camera")
-            image = self._camera.shoot(image, tones is not None, rng)
+            image = shoot(image, tones is not None, rng)
         return Scene(image if tones is None else cv2.LUT(image, tones), objects, made)
 
     def _stage(

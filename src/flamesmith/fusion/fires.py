@@ -88,9 +88,10 @@ class FireBuilder:
             pixels = shapes.heap(flames, size, rng)
             torn = rng.random() < self.effects.turbulence
             blaze = shapes.turbulent(pixels, rng) if torn else shapes.still(pixels)
-            rgb, alpha = own_colour(blaze), blaze.alpha
             if rng.random() < self.effects.recolour:
                 rgb, alpha = recolour(blaze, self.overexposed, rng)
+            else:
+                rgb, alpha = own_colour(blaze), blaze.alpha
         shadow = None
         if self.candles:
             shadow = self._stick(spot, rng)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from flamesmith.core.arrays import Pixels
-from flamesmith.core.scenes import SceneObject, encode_mask
+from flamesmith.core.scenes import SceneObject, encode_patch
 from flamesmith.fusion.sprites import Sprite
 
 VISIBLE = 64  # alpha from which a pixel counts as flame
@@ -35,11 +35,9 @@ def burn(image: Pixels, flame: Sprite, class_id: int) -> list[SceneObject]:
             continue
         around = np.s_[max(y1 - FRINGE, 0) : y2 + FRINGE, max(x1 - FRINGE, 0) : x2 + FRINGE]
         behind[around] = lit[around]
-        left, top = flame.spot.left, flame.spot.top
-        mask = np.zeros(image.shape[:2], np.uint8, order="F")
-        mask[top + y1 : top + y2, left + x1 : left + x2] = piece > 0
-        xyxy = left + x1, top + y1, left + x2, top + y2
-        objects.append(SceneObject(class_id, xyxy, encode_mask(mask)))
+        left, top = flame.spot.left + x1, flame.spot.top + y1
+        mask = encode_patch(piece > 0, left, top, (image.shape[1], image.shape[0]))
+        objects.append(SceneObject(class_id, (left, top, left + x2 - x1, top + y2 - y1), mask))
     return objects
 
 

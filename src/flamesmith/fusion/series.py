@@ -73,8 +73,8 @@ class Series:
         mirror = rng.random() < 0.5
 
         def viewed(pixels: Pixels) -> Pixels:
-            pixels = resized(pixels[top : top + height, left : left + width], size)
-            return cv2.flip(pixels, 1) if mirror else pixels
+            pixels = pixels[top : top + height, left : left + width]
+            return resized(cv2.flip(pixels, 1) if mirror else pixels, size)
 
         mask = None
         if background.mask:

@@ -13,6 +13,7 @@ from flamesmith.core.resizing import resized
 from flamesmith.fusion.noise import axes, log_uniform, noise, soften
 
 MARGIN = 0.1  # of each side, left free for turbulence to reach into
+_PER_LEVEL = np.float32(1 / 255)
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,8 @@ def heap(flames: Sequence[Flame], size_wh: tuple[int, int], rng: Generator) -> P
 
 def still(pixels: Pixels) -> Blaze:
     """A fire as its flames are."""
-    values = pixels.astype(np.float32)
-    heat = cv2.transform(values, np.array([[0.25, 0.5, 0.25, 0]]) / 255)
-    return Blaze(pixels, values[..., 3] / 255, heat)
+    heat = cv2.cvtColor(pixels, cv2.COLOR_RGBA2GRAY)
+    return Blaze(pixels, _PER_LEVEL * cv2.extractChannel(pixels, 3), _PER_LEVEL * heat)
 
 
 def turbulent(pixels: Pixels, rng: Generator) -> Blaze:

@@ -4,6 +4,7 @@ It is an ImageNet classifier, unchanged, with a small head that was trained on i
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ import cv2
 import numpy as np
 import timm
 import torch
+from timm.layers import BatchNormAct2d
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -25,7 +27,8 @@ BACKBONE = "mobilenetv3_small_100.lamb_in1k"
 FEATURES, HIDDEN = 576 + 2 * (16 + 16 + 24 + 48), 128
 SPOTS, VIEW_SIDE = 10, 96
 WHOLE_SIDE, WINDOW_CELLS, STRIDE = 448, 5, 32
-_MEAN, _SPREAD = torch.tensor([123.7, 116.3, 103.5]), torch.tensor([58.4, 57.1, 57.4])
+_MEAN, _SPREAD = (123.7, 116.3, 103.5), (58.4, 57.1, 57.4)
+_NORMALISED = ((np.arange(256)[:, None, None] - _MEAN) / _SPREAD).astype(np.float32)
 
 
 class FlameFinder(nn.Module):
@@ -88,15 +91,26 @@ class FlameFinder(nn.Module):
 
     @classmethod
     def load(cls, path: Path = WEIGHTS) -> Self:
-        """Read what `save` wrote."""
+        """Read what `save` wrote, for scoring alone."""
         tensors, config = read_weights(path, KIND)
         finder = cls(config["classes"])
         finder.load_state_dict(_dequantised(tensors))
+        _fold_batch_norms(finder.net)
         return finder
 
 
+def _fold_batch_norms(net: nn.Module) -> None:
+    """Merge each of timm's norms into the convolution before it, and keep its activation."""
+    for block in list(net.modules()):
+        for (first, conv), (second, norm) in pairwise(list(block.named_children())):
+            if isinstance(conv, nn.Conv2d) and isinstance(norm, BatchNormAct2d):
+                block.add_module(first, nn.utils.fuse_conv_bn_eval(conv, norm))
+                block.add_module(second, norm.act)
+
+
 def _normalised(images: Sequence[Pixels]) -> Tensor:
-    return torch.from_numpy(np.stack(images)).float().sub_(_MEAN).div_(_SPREAD).permute(0, 3, 1, 2)
+    values = torch.from_numpy(cv2.LUT(np.concatenate(images), _NORMALISED))
+    return values.unflatten(0, (len(images), -1)).permute(0, 3, 1, 2)
 
 
 def _dequantised(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
