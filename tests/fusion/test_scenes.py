@@ -76,6 +76,13 @@ def test_a_tinted_infrared_camera_keeps_its_tint():
         assert (scene.image[..., 2].astype(int) - scene.image[..., 1]).min() >= 0
 
 
+@pytest.mark.parametrize("cast", [(-0.3, 0.3, -0.6), (0.3, 0, -0.6)], ids=["foliage", "sodium"])
+def test_a_scene_of_one_colour_is_not_taken_for_infrared(cast):
+    grey = cold_picture()[..., 1:2] * 1.8
+    picture = (grey + grey * (255 - grey) / 255 * cast).astype(np.uint8)
+    assert not any("monochrome" in s.made["effects"] for s in scenes_of(compositor(), picture, 3))
+
+
 def test_carried_boxes_follow_their_objects(tmp_path):
     picture = np.zeros((100, 200, 3), np.uint8)
     picture[10:40, 20:70, 2] = 255

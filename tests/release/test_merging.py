@@ -7,12 +7,17 @@ import cv2
 import numpy as np
 import pytest
 from PIL import ExifTags, Image
-from support.releases import describe, drawn_scene, files_of
+from support.fusion import EXPOSURE, drawn_flames
+from support.releases import FIXTURE, command, describe, drawn_scene, files_of
 
+from flamesmith.api.screening import screen
 from flamesmith.cli.export import real_set_for
 from flamesmith.core.errors import InputError
+from flamesmith.core.flames import save_flames
 from flamesmith.core.scenes import SceneObject
 from flamesmith.formats.source import read_source
+from flamesmith.fusion.batches import make_scenes
+from flamesmith.fusion.params import FuseParams
 from flamesmith.release.export import export_scenes
 from flamesmith.release.layouts import Format
 from flamesmith.release.real import read_real
@@ -162,3 +167,36 @@ def test_what_is_refused(tmp_path):
     photo(0).save(tmp_path / "photos/a.jpg")
     with pytest.raises(InputError, match="no labelled pictures"):
         read_real(tmp_path / "photos")
+
+
+def scenes_on(tmp_path, numbers):
+    """Scenes on larger copies of these photos."""
+    (tmp_path / "yard").mkdir()
+    for number in numbers:
+        photo(number).resize((160, 120)).save(tmp_path / f"yard/{number}.png")
+    screen([tmp_path / "yard"], tmp_path / "screened", 96, ["*"])
+    save_flames(tmp_path / "bank", drawn_flames())
+    inputs = tmp_path / "bank", tmp_path / "screened", EXPOSURE
+    return list(make_scenes(*inputs, FuseParams(size=96), range(30)))
+
+
+def test_scenes_on_validation_and_test_photos_are_left_out(tmp_path):
+    yolo_set(tmp_path / "real")  # 1 trains, 7 validates and 10 tests
+    scenes = scenes_on(tmp_path, [1, 7, 10, 50])
+    apart = {s.key for s in scenes if s.made["background"] in ("yard/1.png", "yard/50.png")}
+
+    done, out = merged(tmp_path, scenes=scenes)
+
+    assert {p.path.stem for p in out.pictures if p.path.stem.isdigit()} == apart
+    assert f"{30 - len(apart)} scenes are left out" in " ".join(done.notes)
+
+
+def test_a_release_on_validation_photos_alone_is_refused(tmp_path):
+    yolo_set(tmp_path / "real")
+    with pytest.raises(InputError, match="Every background is a validation"):
+        merged(tmp_path, scenes=scenes_on(tmp_path, [7, 8]))
+
+
+def test_a_release_without_signatures_merges_and_says_so(tmp_path):
+    said = command("export", FIXTURE, tmp_path / "out", "--real", yolo_set(tmp_path / "real"))
+    assert "no signatures" in said

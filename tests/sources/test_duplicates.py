@@ -8,7 +8,7 @@ from support.labels import photo
 
 from flamesmith.formats.labelled import Picture
 from flamesmith.sources import duplicates
-from flamesmith.sources.duplicates import near_any, scene_labels, signature
+from flamesmith.sources.duplicates import Originals, scene_labels, signature
 from flamesmith.sources.groups import group_pictures
 
 
@@ -22,13 +22,16 @@ def test_a_copy_is_found_and_another_still_of_the_same_camera_is_not_one():
     later = view.copy()
     later[100:125, 100:120] ^= 128  # someone walks in
     tried = [signature(image) for image in (copy_of(view), later, photo(1))]
-    assert near_any(tried, [signature(photo(2)), signature(view)]).tolist() == [True, False, False]
+    originals = Originals([signature(photo(2)), signature(view)])
+    assert originals.copied_by(tried).tolist() == [True, False, False]
     assert scene_labels([signature(view), *tried]).tolist() == [0, 0, 0, 1]
 
 
 def test_no_pictures():
-    assert near_any([], [signature(photo(0))]).tolist() == scene_labels([]).tolist() == []
-    assert near_any([signature(photo(0))], []).tolist() == [False]
+    assert (
+        Originals([signature(photo(0))]).copied_by([]).tolist() == scene_labels([]).tolist() == []
+    )
+    assert Originals([]).copied_by([signature(photo(0))]).tolist() == [False]
 
 
 def test_hashing_finds_what_comparing_every_pair_finds(monkeypatch):

@@ -54,7 +54,7 @@ def synthesise(
     """Screen the backgrounds, draw flames, and export the scenes with a card and a sheet."""
     check_destination(out, fmt)
     check_room(out, (SHEET, LEFT_OUT))
-    held_out = [one.picture for one in real.pictures if one.split != "train"] if real else []
+    held_out = real.held_out if real else []
     with tempfile.TemporaryDirectory(prefix="flamesmith-", ignore_cleanup_errors=True) as scratch:
         flames, screened, exposure = (Path(scratch, n) for n in ("bank", "screened", "exposure"))
         with repeatable(), ThreadPoolExecutor(1) as aside:

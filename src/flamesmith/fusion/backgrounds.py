@@ -1,6 +1,7 @@
 """Screened backgrounds, as fusion reads them."""
 
 import json
+from base64 import b64decode, b64encode
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,12 @@ class Background:
     group: str = ""  # shared by near-duplicates
     mask: Path | None = None  # grey PNG of any size: fire may stand where it is light
     objects: list[SceneObject] = field(default_factory=list)
+    signature: bytes = b""  # by which its copies are known
+
+    def record(self) -> dict[str, str]:
+        """What a scene records of its background."""
+        where = {"background": self.name, "camera": self.camera, "group": self.group}
+        return where | {"signature": b64encode(self.signature).decode()}
 
     def row(self, folder: Path) -> dict[str, Any]:
         """This background as an entry of the `index.json` in `folder`."""
@@ -29,6 +36,7 @@ class Background:
             "group": self.group,
             "mask": self.mask and self.mask.relative_to(folder).as_posix(),
             "objects": [{"class_id": o.class_id, "xyxy": o.xyxy} for o in self.objects],
+            "signature": self.record()["signature"],
         }
 
 
@@ -57,6 +65,7 @@ def load_backgrounds(folder: Path) -> Backgrounds:
             row["group"],
             folder / row["mask"] if row["mask"] else None,
             [SceneObject(o["class_id"], tuple(o["xyxy"])) for o in row["objects"]],
+            b64decode(row.get("signature", "")),
         )
         for row in index["backgrounds"]
     ]

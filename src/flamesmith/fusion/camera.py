@@ -10,6 +10,7 @@ from numpy.random import Generator
 from flamesmith.core.arrays import Pixels
 from flamesmith.fusion.sprites import Sprite
 
+FAINT_TINT = 10  # levels, at mid-grey
 _NOISE_SHIFT = 64
 _LEVELS = np.linspace(0, 1, 256)
 
@@ -49,6 +50,9 @@ def monochrome_tones(thumbnail: Pixels) -> Pixels | None:
         return None  # too few tones to tell a tint from a coloured thing
     arch = grey * (255 - grey)
     strength = tint @ arch / (arch @ arch)
+    # Infrared casts are purple or faint. Foliage, sea and sodium light have other, strong ones.
+    if strength[[0, 2]].min() < 0 and np.abs(strength).max() * 128**2 > FAINT_TINT:
+        return None
     if np.abs(tint - np.outer(strength, arch)).mean() > 0.9:
         return None
     tones = levels[:, None] + np.outer(levels * (255 - levels), strength)

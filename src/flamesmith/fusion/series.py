@@ -47,8 +47,7 @@ class Series:
         scene = self.compositor.fuse(
             image, rng, objects=objects, mask=mask, camera=background.camera
         )
-        where = {"background": background.name, "camera": background.camera}
-        return replace(scene, made=where | {"group": background.group} | scene.made)
+        return replace(scene, made=background.record() | scene.made)
 
     def stored(self, number: int) -> StoredScene:
         """Scene `number`, compressed."""

@@ -95,7 +95,7 @@ def _write_pictures(
     for split in ("train", "val"):
         (root / writer.images.format(split=split)).mkdir(parents=True, exist_ok=True)
     if merge:
-        scenes = map(merge.relabel, scenes) if merge.share else ()
+        scenes = merge.admit(scenes)
     synthetic = [_write_scene(scene, root, writer) for scene in scenes]
     real = merge.write_real(root, writer) if merge else []
     if not writer.needs_masks:

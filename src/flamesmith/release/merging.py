@@ -1,6 +1,7 @@
 """Mixing scenes with the user's real pictures, in their classes and in a given share."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,7 +27,7 @@ class Merge:
         if self.share not in (0, 1) and not SHARE_LIMIT <= self.share <= 1 - SHARE_LIMIT:
             raise InputError(f"--share must be 0, 1, or from {SHARE_LIMIT} to {1 - SHARE_LIMIT}.")
         self._pictures = [p for p in real.pictures if self.share < 1 or p.split != "train"]
-        self.notes = list(real.notes)
+        self._real, self.notes = real, list(real.notes)
         self.classes, fire = real.classes, real.fire_class
         names, ids = real.classes.names, real.classes.coco_ids
         if fire is None:
@@ -52,7 +53,11 @@ class Merge:
                 "any, build the release from labelled backgrounds."
             )
 
-    def relabel(self, scene: StoredScene) -> StoredScene:
+    def admit(self, scenes: Iterable[StoredScene]) -> Iterable[StoredScene]:
+        """The scenes that may train beside the real set, in its classes."""
+        return map(self._relabel, self._real.off_held_out(scenes, self.notes)) if self.share else ()
+
+    def _relabel(self, scene: StoredScene) -> StoredScene:
         """The scene in the real set's classes. Drawn smoke gets its box if smoke is one of them."""
         objects = [
             replace(thing, class_id=number)

@@ -1,19 +1,24 @@
 """The user's own labelled set, as an export merges it."""
 
 import io
+from base64 import b64decode
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from PIL import ExifTags, Image
 
 from flamesmith.core.errors import InputError
 from flamesmith.core.progress import track
-from flamesmith.core.scenes import SceneObject, encode_mask
+from flamesmith.core.scenes import SceneObject, StoredScene, encode_mask
 from flamesmith.formats.labelled import Picture
 from flamesmith.formats.source import read_source
 from flamesmith.release.holdout import hold_out
 from flamesmith.release.items import Classes
-from flamesmith.sources.duplicates import signature
+from flamesmith.sources.duplicates import SIGNATURE_BYTES, Originals, signature, signatures_of
 from flamesmith.sources.groups import group_pictures
 
 _SUFFIXES = {"JPEG": ".jpg", "PNG": ".png"}
@@ -58,6 +63,42 @@ class RealSet:
     fire_class: int | None
     pictures: list[RealPicture]
     notes: list[str]
+
+    @property
+    def held_out(self) -> list[Picture]:
+        """The pictures that a detector will be scored on."""
+        return [one.picture for one in self.pictures if one.split != "train"]
+
+    def off_held_out(
+        self, scenes: Iterable[StoredScene], notes: list[str]
+    ) -> Iterator[StoredScene]:
+        """The scenes whose background is no held-out picture. `notes` is told of the others."""
+        originals = Originals(signatures_of(self.held_out, "Reading validation pictures"))
+
+        @cache
+        def verdict(text: str) -> str:
+            with suppress(ValueError):
+                if len(found := b64decode(text)) == SIGNATURE_BYTES:
+                    return "copy" if originals.copied_by([found])[0] else "apart"
+            return "unknown"
+
+        tally: Counter[str] = Counter()
+        for scene in scenes:
+            tally[kind := verdict(str(scene.made.get("signature", "")))] += 1
+            if kind != "copy":
+                yield scene
+        if tally["copy"] == tally.total() > 0:
+            raise InputError("Every background is a validation or test picture of the real set.")
+        if tally["copy"]:
+            notes.append(
+                f"{tally['copy']:,} scenes are left out, since their backgrounds are validation "
+                "or test pictures of the real set."
+            )
+        if tally["unknown"]:
+            notes.append(
+                "This release has no signatures of its backgrounds, so none could be checked "
+                "against your validation pictures. One built afresh has them."
+            )
 
 
 def read_real(path: Path, flame_class: str | None = None) -> RealSet:

@@ -29,7 +29,7 @@ from flamesmith.sources.background_sets import (
     is_listed,
     labelled_as_fire,
 )
-from flamesmith.sources.duplicates import near_any, scene_labels, signature
+from flamesmith.sources.duplicates import Originals, scene_labels, signature, signatures_of
 from flamesmith.sources.flame_finder import FlameFinder
 from flamesmith.sources.index import Ingested
 from flamesmith.sources.screen_params import ScreenParams
@@ -66,7 +66,6 @@ class Screened:
 class _Seen:
     picture: Picture
     background: Background
-    signature: bytes
 
 
 def screen_backgrounds(
@@ -81,27 +80,27 @@ def screen_backgrounds(
         raise InputError("There are no backgrounds. Add photos or videos to data/raw/backgrounds.")
     classes = class_list(sets, flames.sources if flames else [])
     barred = {TEST_PHOTO: [], FLAME_FRAME: [e.signature for e in flames.entries] if flames else []}
-    signatures, sources = [], []
+    sources = []
     for name, test in (tests or {}).items():
-        barred[TEST_PHOTO] += (readable := _signatures(test.pictures))
+        barred[TEST_PHOTO] += (readable := signatures_of(test.pictures, "Reading tests"))
         sources.append(_source_row("test", name, test, len(readable)))
     finder, screened = FlameFinder.load(), Screened()
     for source in sets:
         rejected = list(source.labelled.rejected)
         seen = list(_Screener(source, out, params, classes, finder).run(rejected))
         for reason, others in barred.items():
-            copies = near_any([photo.signature for photo in seen], others)
+            copies = Originals(others).copied_by([photo.background.signature for photo in seen])
             for photo in (photo for photo, copy in zip(seen, copies, strict=True) if copy):
                 rejected.append(Reject(photo.picture.name, reason))
                 photo.background.image.unlink()
             seen = [photo for photo, copy in zip(seen, copies, strict=True) if not copy]
         screened.kept += [photo.background for photo in seen]
         screened.rejected += [replace(r, name=f"{source.name}/{r.name}") for r in rejected]
-        signatures += [photo.signature for photo in seen]
         sources.append(_source_row("backgrounds", source.name, source.labelled, len(seen)))
     if not screened.kept:
         raise InputError(_none_left(screened))
     groups: dict[int, str] = {}
+    signatures = [background.signature for background in screened.kept]
     for i, label in enumerate(scene_labels(signatures).tolist()):
         background = screened.kept[i]
         screened.kept[i] = replace(background, group=groups.setdefault(label, background.name))
@@ -191,8 +190,7 @@ class _Screener:
             (self.masks[f] for f in PurePosixPath(picture.name).parents if f in self.masks), None
         )
         camera = self.source.camera(picture)
-        background = Background(name, path, camera, "", mask, objects)
-        return _Seen(picture, background, signature(image))
+        return _Seen(picture, Background(name, path, camera, "", mask, objects, signature(image)))
 
     def _store_mask(self, name: str, file: Path) -> Path:
         try:
@@ -213,19 +211,6 @@ class _Screener:
 
 def _source_row(role: str, name: str, source: LabelledSet, usable: int) -> dict[str, Any]:
     return {"role": role, "name": name, "pictures": usable, "credit": asdict(source.credit)}
-
-
-def _signatures(pictures: Sequence[Picture]) -> list[bytes]:
-    """The signatures of those test photos that can be read. `prove` lists the others."""
-
-    def sign(picture: Picture) -> bytes | None:
-        try:
-            return signature(read_image(picture.path, at_least=256))
-        except BadFile:
-            return None
-
-    with ThreadPoolExecutor(worker_count()) as pool:
-        return list(filter(None, track(pool.map(sign, pictures), "Reading tests", len(pictures))))
 
 
 def _none_left(screened: Screened) -> str:

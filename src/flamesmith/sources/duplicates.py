@@ -1,6 +1,7 @@
 """Signatures of pictures, and finding those that are one picture or show one scene."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
@@ -8,8 +9,14 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from flamesmith.core.arrays import Floats, Integers, Mask, Pixels
+from flamesmith.core.parallel import worker_count
+from flamesmith.core.progress import track
+from flamesmith.formats.images import read_image
+from flamesmith.formats.labelled import Picture
+from flamesmith.formats.rejects import BadFile
 
 SIDE = 16
+SIGNATURE_BYTES = 3 * SIDE**2
 SAME_SCENE = 0.8  # likeness of two frames of one view
 SAME_PICTURE = 0.95  # likeness of a picture and its resized, recompressed or mirrored copy,
 MAX_CELL_CHANGE = 24  # of which no cell differs by more levels than this
@@ -29,20 +36,37 @@ def signature(rgb: Pixels) -> bytes:
     return cv2.resize(rgb, (SIDE, SIDE), interpolation=cv2.INTER_AREA).tobytes()
 
 
-def near_any(signatures: Sequence[bytes], others: Sequence[bytes]) -> Mask:
-    """Whether each picture is a copy of one of `others`. Another still of its camera is not."""
-    found = np.zeros(len(signatures), bool)
-    if not len(others):
+def signatures_of(pictures: Sequence[Picture], doing: str) -> list[bytes]:
+    """The signatures of those pictures that can be read."""
+
+    def sign(picture: Picture) -> bytes | None:
+        try:
+            return signature(read_image(picture.path, at_least=256))
+        except BadFile:
+            return None
+
+    with ThreadPoolExecutor(worker_count()) as pool:
+        return list(filter(None, track(pool.map(sign, pictures), doing, len(pictures))))
+
+
+class Originals:
+    """Pictures whose copies are looked for. Another still of the same camera is no copy."""
+
+    def __init__(self, signatures: Sequence[bytes]) -> None:
+        self._cells = _cells(signatures)
+        self._features = _features(self._cells)
+
+    def copied_by(self, signatures: Sequence[bytes]) -> Mask:
+        """Whether each of these pictures is a copy of an original."""
+        found, cells = np.zeros(len(signatures), bool), _cells(signatures)
+        features = _features(cells)
+        for start in range(0, len(cells), _BLOCK):
+            alike = _likeness(features[start : start + _BLOCK], self._features) >= SAME_PICTURE
+            for row in np.flatnonzero(alike.any(axis=1)):
+                own, candidates = cells[start + row].astype(np.int16), self._cells[alike[row]]
+                changes = (abs(candidates - view).max((1, 2, 3)) for view in (own, own[:, ::-1]))
+                found[start + row] = min(change.min() for change in changes) <= MAX_CELL_CHANGE
         return found
-    cells, other_cells = _cells(signatures), _cells(others)
-    ours, theirs = _features(cells), _features(other_cells)
-    for start in range(0, len(ours), _BLOCK):
-        alike = _likeness(ours[start : start + _BLOCK], theirs) >= SAME_PICTURE
-        for row in np.flatnonzero(alike.any(axis=1)):
-            own, candidates = cells[start + row].astype(np.int16), other_cells[alike[row]]
-            changes = (abs(candidates - view).max(axis=(1, 2, 3)) for view in (own, own[:, ::-1]))
-            found[start + row] = min(change.min() for change in changes) <= MAX_CELL_CHANGE
-    return found
 
 
 def same_shot(signatures: Sequence[bytes], others: Sequence[bytes]) -> Mask:

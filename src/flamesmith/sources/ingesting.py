@@ -17,7 +17,7 @@ from flamesmith.formats.labelled import LabelledSet, Picture, Region
 from flamesmith.formats.listing import folder_of
 from flamesmith.formats.names import roboflow_original
 from flamesmith.formats.rejects import BadFile, Reject, require_mostly_read
-from flamesmith.sources.duplicates import near_any, signature
+from flamesmith.sources.duplicates import Originals, signature
 from flamesmith.sources.groups import group_pictures, place_in_series
 from flamesmith.sources.index import Entry, Ingested, SourceRecord
 from flamesmith.sources.ingest_params import IngestParams
@@ -179,8 +179,8 @@ def _set_aside(entries: list[Entry], notes: list[str]) -> dict[int, Side]:
     for group in {entries[row].group for row in leaking}:
         held = [entries[row] for row in members[group] if row in theirs]
         originals = {roboflow_original(entry.picture.name) for entry in held} - {None}
-        copies = near_any(
-            [entries[r].signature for r in members[group]], [e.signature for e in held]
+        copies = Originals([entry.signature for entry in held]).copied_by(
+            [entries[row].signature for row in members[group]]
         )
         for row, is_copy in zip(members[group], copies, strict=True):
             if (

@@ -12,7 +12,7 @@ from flamesmith.core.progress import track
 from flamesmith.core.shards import read_shard, shard_paths
 from flamesmith.detector.params import ProveParams as Params
 from flamesmith.formats.source import read_sources
-from flamesmith.sources.duplicates import near_any, signature
+from flamesmith.sources.duplicates import Originals, signature
 from flamesmith.sources.groups import group_pictures
 from flamesmith.sources.index import INGESTED, load_ingested
 from flamesmith.sources.ingest_params import IngestParams
@@ -54,7 +54,7 @@ def _prove(photos: list[Photo], params: Params, flame_class: str | None) -> dict
             continue
         example = Example.of(image, photo.boxes_xyxy, params.detector.size)
         read.append((photo, example, signature(image)))
-    seen = near_any([row[2] for row in read], [entry.signature for entry in training])
+    seen = Originals([entry.signature for entry in training]).copied_by([row[2] for row in read])
     read = list(compress(read, ~seen))
     if not any(photo.boxes_xyxy for photo, _, _ in read):
         raise InputError(
