@@ -4,7 +4,7 @@ Run in a built project. Each --photos is one scored set: folders of fire and of 
 Finished detectors' figures are kept in --work, so the same command resumes.
 
     proof.py recipes --photos test=FIRENET,NO_FIRE --peer PASTED_YOLO_FOLDER
-    proof.py ablation --photos tune=WEB,NO_FIRE --seeds 2
+    proof.py ablation --photos tune=WEB,NO_FIRE
 """
 
 import argparse
@@ -15,6 +15,8 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
+import ablation
+
 from flamesmith.core.files import write_json
 from flamesmith.detector.examples import Example
 from flamesmith.detector.fitting import detect, train_detector
@@ -23,7 +25,7 @@ from flamesmith.detector.scoring import score
 from flamesmith.detector.sets import real_examples, scene_examples
 from flamesmith.formats.source import read_source
 from flamesmith.fusion.batches import make_scenes
-from flamesmith.fusion.params import Effects, FuseParams
+from flamesmith.fusion.params import FuseParams
 from flamesmith.nets.devices import pick_device
 from flamesmith.sources.index import load_ingested
 from flamesmith.sources.scored_photos import scored_photos
@@ -39,7 +41,6 @@ RECIPES = {
     "paper": {"recipe": "paper"},
     "paste": {"recipe": "paste"},
 }
-ABLATION = {"default": {}} | {f"no {name}": {"effects": {name: 0}} for name in Effects.model_fields}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("table", choices=["recipes", "ablation"])
@@ -47,16 +48,22 @@ parser.add_argument("--photos", action="append", required=True, metavar="NAME=PA
 parser.add_argument(
     "--peer", type=Path, help="a YOLO folder that another tool made; class 0 is fire"
 )
-parser.add_argument("--rows", nargs="+", help="only these rows")
+parser.add_argument("--rows", nargs="+", help="only these recipes")
 parser.add_argument("--yolo", action="store_true", help="train YOLO11 nano instead")
-parser.add_argument("--seeds", type=int, default=3)
+parser.add_argument(
+    "--seeds", type=int, help="default: 3 for a recipe, 1 for a run of the ablation"
+)
 parser.add_argument("--jobs", type=int, default=1, help="rows to measure at once")
 parser.add_argument("--scenes", type=int, default=4000)
 parser.add_argument("--size", type=int, default=640, help="of a scene")
 parser.add_argument("--work", type=Path, default=Path(".flamesmith/proof"))
 args = parser.parse_args()
 detector = DetectorParams()
-rows = RECIPES if args.table == "recipes" else ABLATION
+ablating = args.table == "ablation"
+if ablating and args.rows:
+    parser.error("The ablation needs all its runs.")
+rows = ablation.RUNS if ablating else RECIPES
+seed_count = args.seeds or (1 if ablating else 3)
 photo_paths = dict(text.split("=", 1) for text in args.photos)
 
 
@@ -98,12 +105,12 @@ def trained(extra, seed):
 
 def measure(row):
     family = "yolo" if args.yolo else "fcos"
-    paths = [args.work / f"{row}-{family}-{seed}.json" for seed in range(args.seeds)]
+    paths = [args.work / f"{row}-{family}-{seed}.json" for seed in range(seed_count)]
     extra = None
     for seed, path in enumerate(paths):
         if not path.exists():
             extra = extra or added(row)
-            find = trained(extra, seed)
+            find = trained(extra, seed + (seed_count * list(rows).index(row) if ablating else 0))
             figures = {
                 name: score([e.xyxy for e in photos], find([e.image for e in photos]))
                 for name, photos in scored().items()
@@ -120,13 +127,21 @@ def worded(seeds, name, key):
 
 
 def main():
-    print("| Trained on |", *(f"AP50, {name} | False alarms, {name} |" for name in photo_paths))
+    head = "Effect" if ablating else "Trained on"
+    print(f"| {head} |", *(f"AP50, {name} | False alarms, {name} |" for name in photo_paths))
     print("|---" * (1 + 2 * len(photo_paths)) + "|")
     chosen = args.rows or [row for row in rows if row != "peer" or args.peer]
     columns = [(name, key) for name in photo_paths for key in ("ap50", "false_alarms")]
     with ProcessPoolExecutor(args.jobs, multiprocessing.get_context("spawn")) as pool:
-        for row, seeds in zip(chosen, pool.map(measure, chosen), strict=True):
-            print(f"| {row} |", *(f"{worded(seeds, *column)} |" for column in columns), flush=True)
+        results = pool.map(measure, chosen)
+        if ablating:
+            runs = list(results)
+            lines = zip(ablation.NAMES, *(ablation.worth(runs, *c) for c in columns), strict=True)
+        else:
+            pairs = zip(chosen, results, strict=True)
+            lines = ([row, *(worded(seeds, *c) for c in columns)] for row, seeds in pairs)
+        for cells in lines:
+            print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":
