@@ -132,9 +132,10 @@ fuse:
     largest: 1.0              # 1 is a fire that fills the frame.
   cameras: {}                 # Sizes for single cameras, by the name of their subfolder.
   effects:                    # How often the `default` recipe uses each effect. 0 switches one off.
-    clusters: 0.7             # A fire is several flames, heaped or in a line.
+    clusters: 0.7             # A fire is several flames, as a heap, line or column.
     candles: 0.12             # A scene's fires are smooth candle flames.
     turbulence: 0.85          # A fire is torn into tongues and filaments.
+    gaps: 0.45                # A fire burns in patches.
     recolour: 0.95            # A fire takes another temperature and exposure.
     glow: 0.9                 # Fires light their surroundings and bloom.
     smoke: 0.65               # Smoke rises from the fires.
@@ -143,6 +144,7 @@ fuse:
     night: 0.4                # The background is darkened to dusk or night.
     lamps: 0.2                # Unlabelled lamps, headlights or a sun are added.
     decoys: 0.5               # Things in the background are painted in fire colours.
+    captions: 0.25            # Random lettering is drawn, as of signs and logos.
     haze: 0.25                # Smoke or fog veils the whole scene, flames too.
     camera: 0.7               # Blur, noise and compression pass over the scene.
   quality: 90                 # JPEG quality.

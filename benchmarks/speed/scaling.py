@@ -11,26 +11,45 @@ import cv2
 from reading import write_set
 from timing import Row, python, seconds
 
+from flamesmith.fusion.params import FuseParams
+from flamesmith.release.layouts import Format
 from flamesmith.stages import ingest
 
 
-def ingest_once(project):
-    """The stage's seconds and peak megabytes. Call it in a fresh process."""
-    os.chdir(project)
-    taken = seconds(lambda: ingest.main(ingest.Params()))
+def ingest_images(count, folder, _):
+    write_set(folder / "data/raw/flames/set", count, 64, "yolo")
+    os.chdir(folder)
+    return partial(ingest.main, ingest.Params())
+
+
+def export_scenes(count, folder, backgrounds):
+    """COCO's export holds the most. Small, plain scenes leave the bookkeeping to be seen."""
+    from flamesmith.api.synthesis import synthesise
+
+    params = FuseParams(count=count, size=256, recipe="paste")
+    return partial(synthesise, [backgrounds], folder, params, Format.COCO)
+
+
+def measure(prepare, *arguments):
+    """The work's seconds and peak megabytes. Call it in a fresh process."""
+    taken = seconds(prepare(*arguments))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return taken, peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def rows(args, scratch):
-    results = []
-    for count in 10_000, 100_000:
-        write_set(scratch / f"{count}/data/raw/flames/set", count, 64, "yolo")
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            results.append(pool.submit(ingest_once, scratch / str(count)).result())
-    (small_s, _), (large_s, megabytes) = results
-    path = f"`ingest`, 100,000 images ({megabytes:.0f} MB)"
-    yield Row(path, "ten times 10,000", large_s, 10 * small_s, 1)
+    for path, prepare in (
+        ("`ingest`, 100,000 images", ingest_images),
+        ("`synth`, 100,000 `paste` scenes of 256 px", export_scenes),
+    ):
+        results = []
+        for count in 10_000, 100_000:
+            folder = scratch / f"{prepare.__name__}-{count}"
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                job = pool.submit(measure, prepare, count, folder, args.backgrounds)
+                results.append(job.result())
+        (small_s, _), (large_s, megabytes) = results
+        yield Row(f"{path} ({megabytes:.0f} MB)", "ten times 10,000", large_s, 10 * small_s, 1)
 
     times = {}
     for name, size in ("VGA", (640, 480)), ("1080p", (1920, 1080)), ("4K", (3840, 2160)):

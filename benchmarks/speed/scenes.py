@@ -56,8 +56,10 @@ def rows(args, scratch):
     two_s, one_s = (seconds(lambda n=n: sum(1 for _ in make_scenes(*inputs, n))) for n in (2, 1))
     yield Row("fusion, two workers, 5,000 scenes", "one worker", two_s, one_s, 1.8)
 
-    fresh = FreshScenes(args.backgrounds, bank, length=SCENES, seed=SEED)
     files = sorted((scratch / "default").glob("*.jpg"))
-    ours_s = seconds(lambda: sum(1 for _ in fresh))
     peer_s = seconds(lambda: sum(1 for path in files if decode_image(path).ndim))
-    yield Row(f"`FreshScenes`, {SCENES:,} scenes", "decoding them as JPEGs", ours_s, peer_s, 0.5)
+    for what, settings, target in ("scenes", {}, 0.5), ("with no fire", {"fire_free": 1}, None):
+        params = FuseParams(seed=SEED, **settings)
+        fresh = FreshScenes(args.backgrounds, bank, length=SCENES, params=params)
+        ours_s = seconds(lambda scenes=fresh: sum(1 for _ in scenes))
+        yield Row(f"`FreshScenes`, {SCENES:,} {what}", "decoding JPEGs", ours_s, peer_s, target)

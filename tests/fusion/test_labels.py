@@ -15,7 +15,13 @@ from flamesmith.fusion.placement import Spot
 from flamesmith.fusion.sprites import Sprite
 
 # With these effects alone, all that is red in a scene on a cold picture is flame.
-FLAME_ONLY = NO_EFFECTS | {"clusters": 0.7, "turbulence": 0.8, "recolour": 0.8, "occlusion": 0.7}
+FLAME_ONLY = NO_EFFECTS | {
+    "clusters": 0.7,
+    "turbulence": 0.8,
+    "gaps": 0.5,
+    "recolour": 0.8,
+    "occlusion": 0.7,
+}
 seeds = st.integers(0, 2**32).map(np.random.default_rng)
 sides = st.integers(24, 260)
 recipes = st.sampled_from(["default", "paste", "paper"])
@@ -72,7 +78,7 @@ def test_flame_stays_in_the_mask_and_off_labelled_objects(rng, x, y, recipe):
 def test_no_effect_hides_a_labelled_object(rng):
     picture = cold_picture()
     picture[40:80, 60:100] = np.kron([[0, 255], [255, 0]], np.ones((20, 20)))[..., None]
-    effects = {"smoke": 1, "glow": 1, "night": 1, "lamps": 1, "decoys": 1}
+    effects = {"smoke": 1, "glow": 1, "night": 1, "lamps": 1, "decoys": 1, "captions": 1}
     target = SceneObject(1, (60, 40, 100, 80))
     seen = compositor(effects=effects).fuse(picture, rng, objects=[target], fire=True).image
     assert seen[44:56, 84:96].mean() - seen[44:56, 64:76].mean() > 15

@@ -45,7 +45,7 @@ def series_on(tmp_path, picture, params, **background):
 def test_default_sizes_run_from_a_few_pixels_to_the_whole_frame():
     scenes = scenes_of(compositor(), cold_picture(640, 360), 150)
     sides = longer_sides(scenes)
-    assert np.mean((sides >= 8) & (sides <= 16)) > 0.03
+    assert np.mean((sides >= 8) & (sides <= 16)) > 0.01
     assert sides.max() > 450
     assert 0.1 < np.mean([not scene.objects for scene in scenes]) < 0.3
 

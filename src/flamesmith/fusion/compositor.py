@@ -143,13 +143,16 @@ class Compositor:
         brightness *= float(ambient.mean())
         glow = log_uniform(rng, 0.4, 2.6) * max(0.2, 1 - 1.5 * brightness) * uses("glow")
         # Footage of flame is exposed for its scene, and photographers expose for the flame.
-        overexposed = self.exposure.draw(brightness, rng) * rng.random()
+        overexposed = self.exposure.draw(brightness, rng) * rng.random() ** 2.5
         overexposed += (1 - overexposed) * min(0.6, max(0, glow - 0.4) * rng.uniform(0.2, 0.7))
         opacity = 1 - rng.random() * min(0.8, max(0.15, glow, 1 - 3 * brightness))
         builder = FireBuilder(
             self.flames, effects, image, ground, smallest, overexposed, opacity, candles
         )
         fires = [fire for side in sides if (fire := builder.build(side, rng))]
+        if clear is None and uses("captions"):
+            for _ in range(rng.integers(1, 3)):
+                decoys.caption(image, rng)
         if uses("decoys"):
             if clear is None and rng.random() < 0.5:
                 image = decoys.warmed(image, thumbnail, rng)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from flamesmith.core.arrays import Pixels
+from flamesmith.core.arrays import Floats, Pixels
 from flamesmith.fusion.colour import premultiplied
 from flamesmith.fusion.noise import axes, log_uniform
 from flamesmith.fusion.placement import Ground, Spot
@@ -34,7 +34,7 @@ def lamps(image: Pixels, ground: Ground, rng: Generator) -> list[Sprite]:
 def paint(image: Pixels, free: Pixels | None, rng: Generator) -> None:
     """Paint one thing of the background in a colour of fire, in place, keeping its shading."""
     height, width = image.shape[:2]
-    w, h = (max(8, round(side * log_uniform(rng, 0.15, 0.8))) for side in (width, height))
+    w, h = (max(8, round(side * log_uniform(rng, 0.2, 0.8))) for side in (width, height))
     spot = Spot(int(rng.integers(width)) - w // 2, int(rng.integers(height)) - h // 2, w, h)
     shown = spot.within(image)[0]
     patch = image[shown]
@@ -46,13 +46,22 @@ def paint(image: Pixels, free: Pixels | None, rng: Generator) -> None:
     size = patch.shape[1], patch.shape[0]
     cv2.ellipse(oval, ((size[0] / 2, size[1] / 2), size, 0), (255,), cv2.FILLED)
     thing &= oval if free is None else oval & free[shown]
-    green = rng.uniform(0.12, 0.85)
-    colour = np.array([1, green, green * rng.uniform(0, 0.5)]) * rng.uniform(170, 255)
+    colour = _warm_colour(rng)
     shading = rng.uniform(0.8, 2.2) * colour / 255
     matrix = np.c_[np.outer(shading, np.full(3, 1 / 3)), colour - shading * seed.mean()]
     cover = cv2.blur(thing, (3, 3))
     pixels = cv2.cvtColor(cv2.merge([cv2.transform(patch, matrix), cover]), cv2.COLOR_RGBA2mRGBA)
     patch[:] = Sprite(spot, pixels).over(patch)
+
+
+def caption(image: Pixels, rng: Generator) -> None:
+    """Letter a sign, logo or time stamp in place, most often in a colour of fire."""
+    height, width = image.shape[:2]
+    text = bytes(rng.integers(ord("0"), ord("Z") + 1, rng.integers(2, 12), np.uint8)).decode()
+    scale = max(height, width) / 640 * log_uniform(rng, 0.5, 2)
+    at = int(rng.random() * width * 0.8), int(rng.random() * height)
+    colour = _warm_colour(rng) if rng.random() < 0.7 else rng.random(3) * 255
+    cv2.putText(image, text, at, cv2.FONT_HERSHEY_SIMPLEX, scale, colour.tolist(), 2, cv2.LINE_AA)
 
 
 def warmed(image: Pixels, thumbnail: Pixels, rng: Generator) -> Pixels:
@@ -64,3 +73,8 @@ def warmed(image: Pixels, thumbnail: Pixels, rng: Generator) -> Pixels:
     rotation = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]])
     matrix = 1 / 3 + rng.uniform(1, 2) * to_plane.T @ rotation @ to_plane
     return cv2.transform(image, matrix.astype(np.float32))
+
+
+def _warm_colour(rng: Generator) -> Floats:
+    green = rng.uniform(0.12, 0.85)
+    return np.array([1, green, green * rng.uniform(0, 0.5)]) * rng.uniform(170, 255)

@@ -11,6 +11,7 @@ VISIBLE = 64  # alpha from which a pixel counts as flame
 MIN_CONTRAST = 28  # mean change that a flame must make, in its most changed channel
 MIN_RED = 128  # mean red of a flame as it shows
 MIN_SIDE = 3
+NEAR = 0.13  # of a fire's longer side: pieces that are closer than this share a box
 FRINGE = 2  # pixels of fainter flame that may lie outside a box
 
 Edges = tuple[int, int, int, int]
@@ -44,7 +45,7 @@ def burn(image: Pixels, flame: Sprite, class_id: int) -> list[SceneObject]:
 def _pieces(visible: Pixels) -> list[Edges]:
     """The boxes of the visible flame, merged until none is near another."""
     outlines = cv2.findContours(visible, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    gap = max(2 * FRINGE, 0.08 * max(visible.shape))
+    gap = max(2 * FRINGE, NEAR * max(visible.shape))
     merged: list[Edges] = []
     for x, y, width, height in map(cv2.boundingRect, outlines):
         box = x, y, x + width, y + height

@@ -64,7 +64,7 @@ class Series:
         if background.objects:
             view = whole
         elif self.params.recipe == "default" and background.mask is None:
-            view = view * (1 - 0.7 * rng.random() ** 2) * rng.uniform(0.85, 1, 2)
+            view = view * (1 - 0.7 * rng.random() ** 1.2) * rng.uniform(0.85, 1, 2)
         width, height = np.maximum(view, 1).astype(int)
         left, top = rng.integers(whole - (width, height) + 1)
         scale = self.params.size / max(width, height)

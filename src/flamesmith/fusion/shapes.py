@@ -1,4 +1,4 @@
-"""The shape of one fire, built from flames of the bank: alone, heaped, in a line, or a candle's."""
+"""The shape of one fire, built from flames of the bank: alone, in a cluster, or a candle's."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -88,6 +88,14 @@ def turbulent(pixels: Pixels, rng: Generator) -> Blaze:
     rim = soften(alpha, side * rng.uniform(0.02, 0.09))
     heat += rim * rng.uniform(0, 0.7)
     return Blaze(blaze.pixels, alpha * (1 - (1 - rim) * rng.uniform(0, 0.9)), heat, soot)
+
+
+def patchy(alpha: Floats, rng: Generator) -> Floats:
+    """A fire that burns in patches, with gaps between them."""
+    height, width = alpha.shape
+    cells, wide = log_uniform(rng, 2, 7), (width / height) ** 0.5
+    fuel = noise(rng, (width, height), (cells * wide, cells / wide * 0.8))
+    return alpha * ((fuel + rng.uniform(0, 0.9)) * rng.uniform(1, 3)).clip(0, 1)
 
 
 def laminar(flame: Flame, size_wh: tuple[int, int], rng: Generator) -> Blaze:
