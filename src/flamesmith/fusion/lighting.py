@@ -88,7 +88,7 @@ class Lighting:
         glow = 0.92 * np.tanh(glow)
         embers = 0.8 * np.tanh(self.embers) * (1 - glow)
         unlit = (1 - self.soot) * (1 - glow - embers)
-        colours = np.c_[self.ambient, tint, tint**1.7]
+        colours = np.array([self.ambient, tint, tint**1.7]).T
         lit = clear * self.light.clip(0, 1) * (1 - self.soot / 2)
         gain = cv2.transform(cv2.merge([clear * unlit, lit, clear * embers / 2]), colours)
         offset = cv2.transform(cv2.merge([grey * unlit, glow, embers]), colours)

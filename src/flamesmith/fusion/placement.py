@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -59,7 +60,7 @@ class Ground:
             if attempt >= 6:
                 shrink = min(1, max(0.82, smallest / max(width, height)))
                 width, height = width * shrink, height * shrink
-            cell = np.searchsorted(self._odds, rng.random() * self._odds[-1])
+            cell = self._odds.searchsorted(rng.random() * self._odds[-1])
             row, column = divmod(int(cell), self._cells_hw[1])
             x = (column + rng.random()) / self._cells_hw[1] * self.size_wh[0]
             y = (row + rng.random()) / self._cells_hw[0] * self.size_wh[1]
@@ -106,5 +107,10 @@ def _footing(thumbnail: Pixels) -> Floats:
     grey = cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY)
     texture = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     sky = np.logical_and.accumulate((texture < 30) & (thumbnail[..., 2] > 110))
-    down = np.linspace(0, 1, len(grey))[:, None]
-    return (texture.clip(8, 40) * np.where(sky, 0.02, 1) * (0.05 + down * (1.15 - down))) / 40
+    return texture.clip(8, 40) * np.where(sky, 0.02, 1) * _by_height(len(grey))
+
+
+@cache
+def _by_height(rows: int) -> Floats:
+    down = np.linspace(0, 1, rows)[:, None]
+    return (0.05 + down * (1.15 - down)) / 40

@@ -58,15 +58,16 @@ class Series:
     ) -> tuple[Pixels, Pixels | None, list[SceneObject]]:
         """A random view of a background, with its mask and objects in that view."""
         image = self._read(background.image, cv2.IMREAD_COLOR_RGB)
-        whole = np.array(image.shape[1::-1])
-        view = np.minimum(whole, MAX_ASPECT * whole.min())
+        whole = image.shape[1::-1]
+        view = [min(side, MAX_ASPECT * min(whole)) for side in whole]
         # A crop could leave a labelled object too cut to label and too visible to ignore.
         if background.objects:
-            view = whole
+            view = list(whole)
         elif self.params.recipe == "default" and background.mask is None:
-            view = view * (1 - 0.7 * rng.random() ** 1.2) * rng.uniform(0.85, 1, 2)
-        width, height = np.maximum(view, 1).astype(int)
-        left, top = rng.integers(whole - (width, height) + 1)
+            zoom = 1 - 0.7 * rng.random() ** 1.2
+            view = [max(1, int(side * zoom * rng.uniform(0.85, 1))) for side in view]
+        width, height = view
+        left, top = rng.integers(whole[0] - width + 1), rng.integers(whole[1] - height + 1)
         scale = self.params.size / max(width, height)
         size = max(8, round(width * scale)), max(8, round(height * scale))
         mirror = rng.random() < 0.5
@@ -81,7 +82,7 @@ class Series:
             mask = viewed(cv2.threshold(mask, 127, 255, cv2.THRESH_BINARY)[1])
         objects = []
         for thing in background.objects:
-            x1, y1, x2, y2 = (np.array(thing.xyxy) * np.tile(size / whole, 2)).tolist()
+            x1, y1, x2, y2 = (np.array(thing.xyxy) * np.tile(np.divide(size, whole), 2)).tolist()
             x1, x2 = (size[0] - x2, size[0] - x1) if mirror else (x1, x2)
             xyxy = round(x1, 2), round(y1, 2), round(x2, 2), round(y2, 2)
             objects.append(SceneObject(thing.class_id, xyxy))
