@@ -84,6 +84,15 @@ def test_no_effect_hides_a_labelled_object(rng):
     assert seen[44:56, 84:96].mean() - seen[44:56, 64:76].mean() > 15
 
 
+@given(seeds, st.integers(0, 300), st.integers(0, 100))
+def test_smoke_leaves_a_small_labelled_object_clear(rng, x, y):
+    target = SceneObject(1, (x, y, x + 8, y + 8))
+    fuser = compositor(effects=NO_EFFECTS | {"smoke": 1})
+    picture = np.full((240, 320, 3), (0, 0, 255), np.uint8)
+    red, _, blue = fuser.fuse(picture, rng, objects=[target]).image[y : y + 8, x : x + 8].T
+    assert blue.mean() - red.mean() > 0.7 * 255
+
+
 def test_a_picture_with_no_room_gets_no_fire():
     mask = np.zeros((120, 160), np.uint8)
     scene = compositor().fuse(cold_picture(), np.random.default_rng(0), mask=mask, fire=True)

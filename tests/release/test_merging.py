@@ -189,6 +189,7 @@ def test_scenes_on_validation_and_test_photos_are_left_out(tmp_path):
 
     assert {p.path.stem for p in out.pictures if p.path.stem.isdigit()} == apart
     assert f"{30 - len(apart)} scenes are left out" in " ".join(done.notes)
+    assert f"{len(apart)} synthetic scenes" in (tmp_path / "out/README.md").read_text()
 
 
 def test_a_release_on_validation_photos_alone_is_refused(tmp_path):

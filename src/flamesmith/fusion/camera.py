@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from flamesmith.core.arrays import Pixels
+from flamesmith.core.scenes import Scene, StoredScene
 from flamesmith.fusion.sprites import Sprite
 
 FAINT_TINT = 10  # levels, at mid-grey
@@ -32,8 +33,7 @@ def shoot(image: Pixels, grey: bool, rng: Generator) -> Pixels:
         across, down = rng.choice([1, 3, 3, 5], 2).tolist()
         image = cv2.blur(image, (across, down))
     if compressed:
-        jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(25, 71))])[1]
-        image = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+        image = StoredScene.encode(0, Scene(image, []), int(rng.integers(25, 71))).decode().image
     return image
 
 
@@ -51,7 +51,8 @@ def monochrome_tones(thumbnail: Pixels) -> Pixels | None:
     arch = grey * (255 - grey)
     strength = tint @ arch / (arch @ arch)
     # Infrared casts are purple or faint. Foliage, sea and sodium light have other, strong ones.
-    if strength[[0, 2]].min() < 0 and np.abs(strength).max() * 128**2 > FAINT_TINT:
+    cast = strength * 128**2
+    if cast[[0, 2]].min() < -FAINT_TINT / 2 and np.abs(cast).max() > FAINT_TINT:
         return None
     if np.abs(tint - np.outer(strength, arch)).mean() > 0.9:
         return None

@@ -70,7 +70,9 @@ class Lighting:
         plume = (body * rng.uniform(0.8, 2.5)).clip(0, 1) * (rise / (0.25 * spot.height)).clip(0, 1)
         plume *= rng.uniform(0.75, 0.97)
         if free is not None:
-            plume *= soften(cv2.resize(free, self.cells_wh).astype(np.float32) / 255, 2)
+            whole = cv2.resize(free, self.cells_wh, interpolation=cv2.INTER_AREA) == 255
+            # With a margin, or the blur would close over a small object.
+            plume *= soften(cv2.erode(whole.astype(np.float32), np.ones((3, 3), np.uint8)), 2)
         x, y, w, h = cv2.boundingRect((plume > SMOKE_VISIBLE).astype(np.uint8))
         if min(w, h) < 2:
             return None

@@ -71,7 +71,8 @@ def export_scenes(
     merge = Merge(real, description, share) if real else None
     classes = merge.classes if merge else Classes.of(description.classes, description.coco_ids)
     tally = Tally(description.fire_class)
-    scenes = track(tally.watch(scenes), "Writing scenes", description.counts.scenes)
+    scenes = track(scenes, "Writing scenes", description.counts.scenes)
+    scenes = tally.watch(merge.admit(scenes) if merge else scenes)
     check_destination(folder, fmt)
     with staging(folder) as root:
         items, notes = _write_pictures(scenes, merge, root, writer, classes)
@@ -95,7 +96,7 @@ def _write_pictures(
     for split in ("train", "val"):
         (root / writer.images.format(split=split)).mkdir(parents=True, exist_ok=True)
     if merge:
-        scenes = merge.admit(scenes)
+        scenes = map(merge.relabel, scenes)
     synthetic = [_write_scene(scene, root, writer) for scene in scenes]
     real = merge.write_real(root, writer) if merge else []
     if not writer.needs_masks:

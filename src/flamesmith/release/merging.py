@@ -54,10 +54,10 @@ class Merge:
             )
 
     def admit(self, scenes: Iterable[StoredScene]) -> Iterable[StoredScene]:
-        """The scenes that may train beside the real set, in its classes."""
-        return map(self._relabel, self._real.off_held_out(scenes, self.notes)) if self.share else ()
+        """The scenes that may train beside the real set."""
+        return self._real.off_held_out(scenes, self.notes) if self.share else ()
 
-    def _relabel(self, scene: StoredScene) -> StoredScene:
+    def relabel(self, scene: StoredScene) -> StoredScene:
         """The scene in the real set's classes. Drawn smoke gets its box if smoke is one of them."""
         objects = [
             replace(thing, class_id=number)
