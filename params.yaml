@@ -139,13 +139,11 @@ fuse:
     recolour: 0.95            # A fire takes another temperature and exposure.
     glow: 0.9                 # Fires light their surroundings and bloom.
     smoke: 0.65               # Smoke rises from the fires.
-    scorch: 0.7               # Soot and dull red embers surround the fires.
+    scorch: 0.9               # Soot and dull red embers surround the fires.
     occlusion: 0.55           # Something stands in front of a fire.
-    night: 0.4                # The background is darkened to dusk or night.
-    lamps: 0.2                # Unlabelled lamps, headlights or a sun are added.
-    decoys: 0.5               # Things in the background are painted in fire colours.
-    captions: 0.25            # Random lettering is drawn, as of signs and logos.
-    haze: 0.25                # Smoke or fog veils the whole scene, flames too.
+    night: 0.2                # The background is darkened to dusk or night.
+    decoys: 0.85              # Things in the background are painted like fire.
+    haze: 0.35                # Smoke or fog veils the whole scene, flames too.
     camera: 0.7               # Blur, noise and compression pass over the scene.
   quality: 90                 # JPEG quality.
   shard_scenes: 250           # Scenes in a tar shard.

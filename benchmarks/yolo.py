@@ -9,7 +9,7 @@ import numpy as np
 from ultralytics import YOLO
 from ultralytics.models.yolo.detect import DetectionTrainer
 
-PICTURES, EPOCHS, BATCH = 4000, 6, 32  # from each of two sets: 1,500 steps
+PICTURES, EPOCHS, BATCH = 4000, 3, 16  # from each of two sets: 1,500 steps
 
 
 class Unsaved(DetectionTrainer):

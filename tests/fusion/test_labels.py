@@ -78,7 +78,7 @@ def test_flame_stays_in_the_mask_and_off_labelled_objects(rng, x, y, recipe):
 def test_no_effect_hides_a_labelled_object(rng):
     picture = cold_picture()
     picture[40:80, 60:100] = np.kron([[0, 255], [255, 0]], np.ones((20, 20)))[..., None]
-    effects = {"smoke": 1, "glow": 1, "night": 1, "lamps": 1, "decoys": 1, "captions": 1}
+    effects = {"smoke": 1, "glow": 1, "night": 1, "decoys": 1}
     target = SceneObject(1, (60, 40, 100, 80))
     seen = compositor(effects=effects).fuse(picture, rng, objects=[target], fire=True).image
     assert seen[44:56, 84:96].mean() - seen[44:56, 64:76].mean() > 15

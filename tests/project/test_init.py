@@ -15,6 +15,7 @@ from flamesmith.project.inputs import copy_source
 from flamesmith.project.installation import TEMPLATE, link_installation
 from flamesmith.project.presets import Preset
 from flamesmith.project.repository import remote_url
+from flamesmith.project.settings import completed
 
 
 @pytest.fixture
@@ -162,3 +163,11 @@ def test_upgrade_mends_a_clone_of_an_older_project(tmp_path, sources):
     assert (params["fuse"]["count"], params["crop"]["size"]) == (7, 32)
     assert (clone / "src/flamesmith/core").is_dir()
     assert (clone / "data/raw/test").is_dir()
+
+
+def test_the_params_of_the_first_version_open():
+    values = read_params(Path(__file__).parents[1] / "fixtures/params-0.1.0.yaml")
+    effects = completed(values)["fuse"]["effects"]
+    assert effects["night"] == values["fuse"]["effects"]["night"]
+    assert "gaps" in effects
+    assert "lamps" not in effects

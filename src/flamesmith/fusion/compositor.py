@@ -138,7 +138,7 @@ class Compositor:
         # Labelled objects must stay visible, and a night photo needs no second night.
         darkest = 0.04 if clear is None else 0.4
         brightness = scene_brightness(thumbnail)
-        dark = brightness > 0.15 and uses("night", 1.7 if candles else 1)
+        dark = brightness > 0.15 and uses("night", 3.4 if candles else 1)
         ambient = night(darkest, rng) if dark else DAYLIGHT
         brightness *= float(ambient.mean())
         glow = log_uniform(rng, 0.4, 2.6) * max(0.2, 1 - 1.5 * brightness) * uses("glow")
@@ -150,20 +150,16 @@ class Compositor:
             self.flames, effects, image, ground, smallest, overexposed, opacity, candles
         )
         fires = [fire for side in sides if (fire := builder.build(side, rng))]
-        if clear is None and uses("captions"):
-            for _ in range(rng.integers(1, 3)):
-                decoys.caption(image, rng)
         if uses("decoys"):
             if clear is None and rng.random() < 0.5:
                 image = decoys.warmed(image, thumbnail, rng)
             for _ in range(rng.integers(1, 3)):
                 decoys.paint(image, clear, rng)
-        lamps = decoys.lamps(image, ground, rng) if uses("lamps") else []
 
         lighting = Lighting(ground.size_wh, ambient)
         flames = [fire.flame for fire in fires]
-        for source in flames + lamps if glow else []:
-            lighting.shine(source, glow, rng)
+        for flame in flames if glow else []:
+            lighting.shine(flame, glow, rng)
         if flames and not candles and clear is None and uses("scorch"):
             for flame in flames:
                 lighting.scorch(flame, rng)
@@ -173,7 +169,7 @@ class Compositor:
                 if box := lighting.add_plume(spot, wind, clear, rng):
                     made["smoke"].append(box)
         image = lighting.apply(image, firelight(rng), rng)
-        for sprite in lamps + [fire.shadow for fire in fires if fire.shadow]:
+        for sprite in (fire.shadow for fire in fires if fire.shadow):
             shown = sprite.spot.within(image)[0]
             image[shown] = sprite.over(image[shown])
         return image, fires

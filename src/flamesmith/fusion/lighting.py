@@ -1,4 +1,4 @@
-"""The light of a scene: night, the glow of fires and lamps, and smoke."""
+"""The light of a scene: night, the glow of fires, and smoke."""
 
 import cv2
 import numpy as np

@@ -35,14 +35,20 @@ class Effects(Section):
     recolour: Chance = Field(0.95, description="A fire takes another temperature and exposure.")
     glow: Chance = Field(0.9, description="Fires light their surroundings and bloom.")
     smoke: Chance = Field(0.65, description="Smoke rises from the fires.")
-    scorch: Chance = Field(0.7, description="Soot and dull red embers surround the fires.")
+    scorch: Chance = Field(0.9, description="Soot and dull red embers surround the fires.")
     occlusion: Chance = Field(0.55, description="Something stands in front of a fire.")
-    night: Chance = Field(0.4, description="The background is darkened to dusk or night.")
-    lamps: Chance = Field(0.2, description="Unlabelled lamps, headlights or a sun are added.")
-    decoys: Chance = Field(0.5, description="Things in the background are painted in fire colours.")
-    captions: Chance = Field(0.25, description="Random lettering is drawn, as of signs and logos.")
-    haze: Chance = Field(0.25, description="Smoke or fog veils the whole scene, flames too.")
+    night: Chance = Field(0.2, description="The background is darkened to dusk or night.")
+    decoys: Chance = Field(0.85, description="Things in the background are painted like fire.")
+    haze: Chance = Field(0.35, description="Smoke or fog veils the whole scene, flames too.")
     camera: Chance = Field(0.7, description="Blur, noise and compression pass over the scene.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, values: object) -> object:
+        """Projects made by 0.1.0 hold a rate for `lamps`."""
+        if isinstance(values, dict):
+            return {name: rate for name, rate in values.items() if name != "lamps"}
+        return values
 
 
 class FuseParams(Section):

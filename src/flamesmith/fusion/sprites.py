@@ -1,4 +1,4 @@
-"""A fire or a lamp that is ready to be laid on the scene."""
+"""A flame, or a thing before it, that is ready to be laid on the scene."""
 
 from dataclasses import dataclass, field
 from typing import Any
