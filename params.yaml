@@ -132,18 +132,17 @@ fuse:
     largest: 1.0              # 1 is a fire that fills the frame.
   cameras: {}                 # Sizes for single cameras, by the name of their subfolder.
   effects:                    # How often the `default` recipe uses each effect. 0 switches one off.
-    clusters: 0.7             # A fire is several flames, as a heap, line or column.
+    clusters: 0.7             # A fire is several flames, heaped or in a line.
     candles: 0.12             # A scene's fires are smooth candle flames.
     turbulence: 0.85          # A fire is torn into tongues and filaments.
-    gaps: 0.45                # A fire burns in patches.
     recolour: 0.95            # A fire takes another temperature and exposure.
     glow: 0.9                 # Fires light their surroundings and bloom.
     smoke: 0.65               # Smoke rises from the fires.
     scorch: 0.9               # Soot and dull red embers surround the fires.
     occlusion: 0.55           # Something stands in front of a fire.
-    night: 0.2                # The background is darkened to dusk or night.
-    decoys: 0.85              # Things in the background are painted like fire.
-    haze: 0.35                # Smoke or fog veils the whole scene, flames too.
+    night: 0.4                # The background is darkened to dusk or night.
+    decoys: 0.7               # Things in the background are painted like fire.
+    haze: 0.25                # Smoke or fog veils the whole scene, flames too.
     camera: 0.7               # Blur, noise and compression pass over the scene.
   quality: 90                 # JPEG quality.
   shard_scenes: 250           # Scenes in a tar shard.

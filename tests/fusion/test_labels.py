@@ -18,7 +18,6 @@ from flamesmith.fusion.sprites import Sprite
 FLAME_ONLY = NO_EFFECTS | {
     "clusters": 0.7,
     "turbulence": 0.8,
-    "gaps": 0.5,
     "recolour": 0.8,
     "occlusion": 0.7,
 }

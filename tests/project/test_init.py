@@ -169,5 +169,4 @@ def test_the_params_of_the_first_version_open():
     values = read_params(Path(__file__).parents[1] / "fixtures/params-0.1.0.yaml")
     effects = completed(values)["fuse"]["effects"]
     assert effects["night"] == values["fuse"]["effects"]["night"]
-    assert "gaps" in effects
     assert "lamps" not in effects

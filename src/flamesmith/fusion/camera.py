@@ -18,17 +18,17 @@ _LEVELS = np.linspace(0, 1, 256)
 
 def shoot(image: Pixels, grey: bool, rng: Generator) -> Pixels:
     """The scene with a random camera's noise, tone, blur and compression. No pixel moves."""
-    noisy, toned, blurred, compressed = rng.random(4) < (0.3, 0.7, 0.25, 0.15)
+    noisy, lit, bent, blurred, compressed = rng.random(5) < (0.3, 0.5, 0.4, 0.25, 0.15)
     if noisy:
         height, width = image.shape[:2]
         top, left = rng.integers(_NOISE_SHIFT, size=2)
         grain = _grain(max(height, width), grey)[top : top + height, left : left + width]
         strength = rng.uniform(0.05, 0.3)
         image = cv2.addWeighted(image, 1, grain, strength, -128 * strength)
-    if toned:
-        gamma, contrast, lift = rng.uniform((0.75, 0.78, -0.04), (1.3, 1.12, 0.08))
-        tones = 255 * (_LEVELS**gamma * contrast + lift)
-        image = cv2.LUT(image, tones.clip(0, 255).astype(np.uint8))
+    if lit or bent:
+        tones = _LEVELS * rng.uniform(0.75, 1.15) + rng.uniform(-0.05, 0.1) if lit else _LEVELS
+        tones = tones.clip(0, 1) ** (rng.uniform(0.75, 1.35) if bent else 1)
+        image = cv2.LUT(image, np.rint(255 * tones).astype(np.uint8))
     if blurred:
         across, down = rng.choice([1, 3, 3, 5], 2).tolist()
         image = cv2.blur(image, (across, down))

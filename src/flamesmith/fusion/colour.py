@@ -55,10 +55,10 @@ def firelight(rng: Generator) -> Floats:
 
 def _palette(soot: float, rng: Generator) -> Pixels:
     red, green, blue = _RAMP
-    green = green ** log_uniform(rng, 0.68, 1.53)
+    green = green ** log_uniform(rng, 0.8, 1.8)
     blue = blue ** log_uniform(rng, 0.75, 1.5)
     # Daylight and haze wash a flame out towards salmon.
-    wash = rng.uniform(0, 0.75) ** 2
+    wash = rng.uniform(0, 0.65) ** 2
     ramp = np.stack(
         [red, green + (red - green) * wash * 0.7, blue + (green - blue) * wash * 1.6], 1
     )

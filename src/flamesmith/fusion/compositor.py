@@ -138,12 +138,12 @@ class Compositor:
         # Labelled objects must stay visible, and a night photo needs no second night.
         darkest = 0.04 if clear is None else 0.4
         brightness = scene_brightness(thumbnail)
-        dark = brightness > 0.15 and uses("night", 3.4 if candles else 1)
+        dark = brightness > 0.15 and uses("night", 1.7 if candles else 1)
         ambient = night(darkest, rng) if dark else DAYLIGHT
         brightness *= float(ambient.mean())
         glow = log_uniform(rng, 0.4, 2.6) * max(0.2, 1 - 1.5 * brightness) * uses("glow")
         # Footage of flame is exposed for its scene, and photographers expose for the flame.
-        overexposed = self.exposure.draw(brightness, rng) * rng.random() ** 2.5
+        overexposed = self.exposure.draw(brightness, rng) * rng.random()
         overexposed += (1 - overexposed) * min(0.6, max(0, glow - 0.4) * rng.uniform(0.2, 0.7))
         opacity = 1 - rng.random() * min(0.8, max(0.15, glow, 1 - 3 * brightness))
         builder = FireBuilder(

@@ -13,7 +13,7 @@ from flamesmith.fusion.sprites import Sprite
 def paint(image: Pixels, free: Pixels | None, rng: Generator) -> None:
     """Paint one thing of the background in a colour of fire, in place, keeping its shading."""
     height, width = image.shape[:2]
-    w, h = (max(8, round(side * log_uniform(rng, 0.2, 0.8))) for side in (width, height))
+    w, h = (max(8, round(side * log_uniform(rng, 0.15, 0.8))) for side in (width, height))
     spot = Spot(int(rng.integers(width)) - w // 2, int(rng.integers(height)) - h // 2, w, h)
     shown = spot.within(image)[0]
     patch = image[shown]

@@ -21,8 +21,6 @@ from flamesmith.fusion.placement import Ground, Spot
 from flamesmith.fusion.sprites import Sprite
 
 DETAIL = 192  # a larger fire is built with this many pixels a side, and enlarged
-ASPECTS = {"heap": (0.5, 1.7), "line": (2, 5), "column": (0.22, 0.5)}  # width over height
-CLUSTERS = ("heap",) * 7 + ("line",) * 2 + ("column",)
 ROOM = 1 / (1 - 2 * shapes.MARGIN)
 
 
@@ -37,8 +35,8 @@ class Fire:
 def fire_sides(sizes: Sizes, most: int, scene_side: int, rng: Generator) -> list[float]:
     """The longer side of each fire, largest first: a main fire, and often lesser ones."""
     low, high = math.log(sizes.smallest), math.log(sizes.largest)
-    count = min(most, rng.geometric(0.42))
-    main = rng.beta(3.3, 1.45)
+    count = min(most, rng.geometric(0.36))
+    main = rng.beta(4, 1.45)
     return [
         scene_side * math.exp(low + (high - low) * place)
         for place in [main, *sorted(main * rng.beta(3.5, 1, count - 1), reverse=True)]
@@ -94,8 +92,6 @@ class FireBuilder:
                 rgb, alpha = recolour(blaze, self.overexposed, rng)
             else:
                 rgb, alpha = own_colour(blaze), blaze.alpha
-            if min(size) >= 20 and rng.random() < self.effects.gaps:
-                alpha = shapes.patchy(alpha, rng)
         shadow = None
         if self.candles:
             shadow = self._stick(spot, rng)
@@ -113,11 +109,11 @@ class FireBuilder:
             return "candle", log_uniform(rng, 0.28, 0.7), flames
         if side < 24 or rng.random() >= self.effects.clusters:
             return "flame", min(max(flames[0].aspect * log_uniform(rng, 0.7, 1.3), 0.35), 3), flames
-        kind = CLUSTERS[int(rng.integers(len(CLUSTERS)))]
-        aspect = log_uniform(rng, *ASPECTS[kind])
+        line = rng.random() < 0.2
+        aspect = log_uniform(rng, 2, 5) if line else log_uniform(rng, 0.55, 1.9)
         more = rng.integers(2, 6) + round(aspect * 1.5)
         flames += [self.bank[i] for i in rng.integers(len(self.bank), size=more)]
-        return kind, aspect, flames
+        return "line" if line else "heap", aspect, flames
 
     def _behind(self, spot: Spot, size_wh: tuple[int, int]) -> Pixels:
         x, y = spot.width / size_wh[0], spot.height / size_wh[1]

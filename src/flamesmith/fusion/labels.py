@@ -11,7 +11,7 @@ VISIBLE = 64  # alpha from which a pixel counts as flame
 MIN_CONTRAST = 28  # mean change that a flame must make, in its most changed channel
 MIN_RED = 128  # mean red of a flame as it shows
 MIN_SIDE = 3
-NEAR = 0.13  # of a fire's longer side: pieces that are closer than this share a box
+NEAR = 0.08  # of a fire's longer side: pieces that are closer than this share a box
 FRINGE = 2  # pixels of fainter flame that may lie outside a box
 
 Edges = tuple[int, int, int, int]

@@ -31,7 +31,7 @@ class Lighting:
         spot = source.spot
         side = (spot.width * spot.height) ** 0.5
         x, y = self.x - spot.left - spot.width / 2, self.y - spot.top - spot.height * 0.6
-        reach = log_uniform(rng, 0.6, 1.8)
+        reach = log_uniform(rng, 0.6, 2.2)
         distance = (x / (reach * (spot.width + side) / 2)) ** 2 + (y / (reach * side)) ** 2
         self.light += strength / (1 + distance) ** 2
         halo = soften(self._shape(source), side / CELL * rng.uniform(0.12, 0.6) + 1)
@@ -61,14 +61,14 @@ class Lighting:
         width, height = self.size_wh
         rise = spot.top + spot.height * 0.95 - self.y
         up = rise.clip(0)
-        radius = spot.width * rng.uniform(0.55, 1.25) + up * rng.uniform(0.2, 1)
+        radius = spot.width * rng.uniform(0.4, 0.9) + up * rng.uniform(0.15, 0.7)
         across = (self.x - spot.left - spot.width / 2 - wind * up) / radius
-        length = max(spot.width, spot.height) * log_uniform(rng, 3, 14)
+        length = max(spot.width, spot.height) * log_uniform(rng, 1.5, 8)
         cells = min(12, max(3, max(width, height) / length * 3))
         billows = noise(rng, self.cells_wh, (cells, cells * height / width))
         body = 1 - across**2 - (up / length) ** 2 + 0.25 * billows
         plume = (body * rng.uniform(0.8, 2.5)).clip(0, 1) * (rise / (0.25 * spot.height)).clip(0, 1)
-        plume *= rng.uniform(0.75, 0.97)
+        plume *= rng.uniform(0.5, 0.97)
         if free is not None:
             whole = cv2.resize(free, self.cells_wh, interpolation=cv2.INTER_AREA) == 255
             # With a margin, or the blur would close over a small object.

@@ -26,20 +26,17 @@ class Sizes(Section):
 class Effects(Section):
     """How often the `default` recipe uses each effect. 0 switches one off."""
 
-    clusters: Chance = Field(
-        0.7, description="A fire is several flames, as a heap, line or column."
-    )
+    clusters: Chance = Field(0.7, description="A fire is several flames, heaped or in a line.")
     candles: Chance = Field(0.12, description="A scene's fires are smooth candle flames.")
     turbulence: Chance = Field(0.85, description="A fire is torn into tongues and filaments.")
-    gaps: Chance = Field(0.45, description="A fire burns in patches.")
     recolour: Chance = Field(0.95, description="A fire takes another temperature and exposure.")
     glow: Chance = Field(0.9, description="Fires light their surroundings and bloom.")
     smoke: Chance = Field(0.65, description="Smoke rises from the fires.")
     scorch: Chance = Field(0.9, description="Soot and dull red embers surround the fires.")
     occlusion: Chance = Field(0.55, description="Something stands in front of a fire.")
-    night: Chance = Field(0.2, description="The background is darkened to dusk or night.")
-    decoys: Chance = Field(0.85, description="Things in the background are painted like fire.")
-    haze: Chance = Field(0.35, description="Smoke or fog veils the whole scene, flames too.")
+    night: Chance = Field(0.4, description="The background is darkened to dusk or night.")
+    decoys: Chance = Field(0.7, description="Things in the background are painted like fire.")
+    haze: Chance = Field(0.25, description="Smoke or fog veils the whole scene, flames too.")
     camera: Chance = Field(0.7, description="Blur, noise and compression pass over the scene.")
 
     @model_validator(mode="before")

@@ -64,7 +64,7 @@ class Series:
         if background.objects:
             view = list(whole)
         elif self.params.recipe == "default" and background.mask is None:
-            zoom = 1 - 0.7 * rng.random() ** 1.2
+            zoom = 1 - 0.7 * rng.random() ** 2
             view = [max(1, int(side * zoom * rng.uniform(0.85, 1))) for side in view]
         width, height = view
         left, top = rng.integers(whole[0] - width + 1), rng.integers(whole[1] - height + 1)

@@ -1,4 +1,4 @@
-"""The shape of one fire, built from flames of the bank: alone, in a cluster, or a candle's."""
+"""The shape of one fire, built from flames of the bank: alone, heaped, in a line, or a candle's."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ def heap(flames: Sequence[Flame], size_wh: tuple[int, int], rng: Generator) -> P
 
 def still(pixels: Pixels) -> Blaze:
     """A fire as its flames are."""
-    heat = cv2.cvtColor(pixels, cv2.COLOR_RGBA2GRAY)
+    heat = cv2.transform(pixels, np.array([[0.25, 0.5, 0.25, 0]]))
     return Blaze(pixels, _PER_LEVEL * cv2.extractChannel(pixels, 3), _PER_LEVEL * heat)
 
 
@@ -88,14 +88,6 @@ def turbulent(pixels: Pixels, rng: Generator) -> Blaze:
     rim = soften(alpha, side * rng.uniform(0.02, 0.09))
     heat += rim * rng.uniform(0, 0.7)
     return Blaze(blaze.pixels, alpha * (1 - (1 - rim) * rng.uniform(0, 0.9)), heat, soot)
-
-
-def patchy(alpha: Floats, rng: Generator) -> Floats:
-    """A fire that burns in patches, with gaps between them."""
-    height, width = alpha.shape
-    cells, wide = log_uniform(rng, 2, 7), (width / height) ** 0.5
-    fuel = noise(rng, (width, height), (cells * wide, cells / wide * 0.8))
-    return alpha * ((fuel + rng.uniform(0, 0.9)) * rng.uniform(1, 3)).clip(0, 1)
 
 
 def laminar(flame: Flame, size_wh: tuple[int, int], rng: Generator) -> Blaze:
